@@ -31,6 +31,7 @@ class Detection:
     probabilities: Mapping[Card, float]
     crop: bytes = field(repr=False)  # a small upright JPEG, to show in questions and as evidence
     hue: float | None = None  # in degrees, of a card that has a colour in place of a suit sign
+    covers: tuple[Outline, ...] = field(default=(), repr=False)  # parts of the crop, in fractions, that are not its own
 
     @property
     def chances(self) -> Mapping[Card, float]:

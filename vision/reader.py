@@ -10,6 +10,7 @@ from sweepkeeper.vision.altered import (
     with_diamonds_in_doubt,
     with_suit_in_doubt,
 )
+from sweepkeeper.vision.cutouts import with_covers_dimmed
 from sweepkeeper.vision.detections import Detection, Flaw, PhotoReading
 from sweepkeeper.vision.faces.classify import FaceReading, is_unknown, read_latin_pile
 from sweepkeeper.vision.faces.merge import with_untaught
@@ -40,8 +41,8 @@ def look(data: bytes, pack: Pack | None = None) -> PhotoReading:
         pyramid, grey = ImagePyramid(image), is_grey(image)
         detections, alterations, pattern = _read_taught(pyramid, pack, grey) if pack else _read_untaught(pyramid, grey)
         flaws = (flaws_of(image, detections) or _unknown_pack(detections)) + alterations
-        seconds = time.perf_counter() - began
-        return PhotoReading(tuple(detections), flaws, seconds, pyramid.width / pyramid.height, pattern)
+        cut_out = tuple(map(with_covers_dimmed, detections))
+        return PhotoReading(cut_out, flaws, time.perf_counter() - began, pyramid.width / pyramid.height, pattern)
 
 
 def _read_taught(pyramid: ImagePyramid, pack: Pack, grey: bool) -> Found:

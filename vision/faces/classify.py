@@ -41,6 +41,7 @@ class FaceReading:
 @dataclass(frozen=True)
 class _Read:
     quad: Array
+    covers: list[Array]
     presence: float
     cards: dict[Card, float]
     hue: float | None = None
@@ -122,7 +123,7 @@ def _read(
     photo: ImagePyramid, votes: Votes, seen: list[SeenFace], by_pattern: PatternReading, *, is_whole_photo: bool
 ) -> list[_Read]:
     recognised = [
-        _Read(one.recognition.quad, one.presence, dict(zip(ALL_CARDS, row.tolist(), strict=True)))
+        _Read(one.recognition.quad, one.covers, one.presence, dict(zip(ALL_CARDS, row.tolist(), strict=True)))
         for one, row in zip(seen, by_pattern.probabilities, strict=True)
     ]
     if family_of(by_pattern.pattern) == "italian":
@@ -133,13 +134,14 @@ def _read(
     for one, found, read in zip(seen, signs, recognised, strict=True):
         if found.numeral:
             presence = max(one.detected, float(found.numeral.values.sum()))
-            reads.append(_Read(found.quad, presence, found.numeral.probabilities(numerals), found.numeral.hue))
+            cards = found.numeral.probabilities(numerals)
+            reads.append(_Read(found.quad, one.covers, presence, cards, found.numeral.hue))
         else:
-            reads.append(_Read(read.quad, read.presence, _agreed(found.pips, read.cards)))
+            reads.append(replace(read, cards=_agreed(found.pips, read.cards)))
     # The cards of one photo are of one pack: where few can be read, those few are likelier to be accidents.
     solid = sum(read.presence > 0.5 for read in reads)
     if is_whole_photo and sum(sum(read.cards.values()) > 0.5 for read in reads) < solid / 3:
-        return [_Read(read.quad, read.presence, {}) for read in reads]
+        return [replace(read, cards={}, hue=None) for read in reads]
     return reads
 
 
@@ -153,4 +155,4 @@ def _agreed(by_pips: dict[Card, float], by_pattern: dict[Card, float]) -> dict[C
 def _detection(photo: ImagePyramid, read: _Read) -> Detection:
     rest = (1 - sum(read.cards.values())) / len(ALL_CARDS)
     probabilities = {card: read.presence * (read.cards.get(card, 0) + rest) for card in ALL_CARDS}
-    return replace(detection_of(photo, read.quad, probabilities), hue=read.hue)
+    return replace(detection_of(photo, read.quad, read.covers, probabilities), hue=read.hue)

@@ -198,10 +198,15 @@ def face_at(votes: Votes, chosen: Array) -> Face:
     return Face(quad, support, float(votes.probabilities[chosen].mean()), chosen * 1.0, is_leftover=True)
 
 
-def detection_of(photo: ImagePyramid, quad: Array, probabilities: Mapping[Card, float]) -> Detection:
+def detection_of(
+    photo: ImagePyramid, quad: Array, covers: list[Array], probabilities: Mapping[Card, float]
+) -> Detection:
     outline = tuple((round(x / photo.width, 4), round(y / photo.height, 4)) for x, y in quad.tolist())
     plain = {card: float(value) for card, value in probabilities.items()}  # NumPy's numbers cannot be stored as JSON
-    return Detection((outline,), plain, encode_jpeg(photo.rectified(expanded(quad, 0.04, 0.025), _CROP_SIZE), 75))
+    around = expanded(quad, 0.04, 0.025)
+    in_crop = (transform_points(cover, homography(around, SQUARE)).tolist() for cover in covers)
+    crop = encode_jpeg(photo.rectified(around, _CROP_SIZE), 75)
+    return Detection((outline,), plain, crop, covers=tuple(tuple((x, y) for x, y in cover) for cover in in_crop))
 
 
 def _outline(centre: complex, size: Array, turns: Array) -> Array:

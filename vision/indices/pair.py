@@ -20,6 +20,11 @@ _LOOSE_FIT, _CLOSE_FIT = 0.6, 25.0
 _TOP, _BOTTOM = -0.68, INDEX_PROPORTIONS - 0.68
 _OUTLINE = np.array([(-0.5, _TOP, 0, 0), (0.5, _TOP, 0, 0), (0.5, _BOTTOM, 0, 0), (-0.5, _BOTTOM, 0, 0)], np.float32)
 _CROP_ZOOM = 2
+# In a fan, what lies left of an index, right of it and below it is mostly other cards.
+_AROUND_THE_INDEX = tuple(
+    ((left, top), (right, top), (right, 1.0), (left, 1.0))
+    for left, right, top in ((0.0, 0.27, 0.0), (0.73, 1.0, 0.0), (0.0, 1.0, 0.76))
+)
 _NEGLIGIBLE = 1e-5
 
 
@@ -29,6 +34,7 @@ def pair_indices(indices: Indices, pyramid: ImagePyramid) -> list[Detection]:
             tuple(_outline(keypoint, pyramid) for keypoint in indices.keypoints[group]),
             {ALL_CARDS[number]: round(float(belief[number]), 6) for number in np.flatnonzero(belief > _NEGLIGIBLE)},
             encode_jpeg(upright_crop(pyramid, indices.keypoints[group[0]], _CROP_ZOOM), 75),
+            covers=_AROUND_THE_INDEX,
         )
         for group, belief in _group_corners(indices)
     ]

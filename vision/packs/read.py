@@ -100,4 +100,4 @@ def _joined(one: Array, other: Array) -> Array:
 
 def _detection(photo: ImagePyramid, match: MatchedFace, taught: Embeddings) -> Detection:
     probabilities = match.presence * (match.probabilities + (1 - match.probabilities.sum()) / len(taught.cards))
-    return detection_of(photo, match.quad, dict(zip(taught.cards, probabilities, strict=True)))
+    return detection_of(photo, match.quad, match.covers, dict(zip(taught.cards, probabilities, strict=True)))
