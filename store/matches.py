@@ -35,7 +35,7 @@ _MATCH = _MATCHES.where(_EITHER_LINK)
 _REVISION = select(matches.c.version, matches.c.revision).where(_EITHER_LINK)
 _ROUNDS = (
     select(rounds.c.serial, rounds.c.entry, rounds.c.saved, rounds.c.corrected)
-    .where(rounds.c.match == bindparam("key"))
+    .where(rounds.c.match == bindparam("key"), ~rounds.c.undone)
     .order_by(rounds.c.serial)
 )
 

@@ -54,17 +54,22 @@ class SavedRounds(Repository):
     def undo(self, match: StoredMatch, old: SavedRound) -> None:
         with self.database.writing() as connection:
             _record(connection, match, Change(old.number, old.serial, moment(now()), old.entry, None))
-            connection.execute(delete(rounds).where(_of_round(rounds, match, old.serial)))
+            connection.execute(update(rounds).where(_of_round(rounds, match, old.serial)).values(undone=True))
             touch_match(connection, match.watch_link, new_version=True)
 
     def reinstate(self, match: StoredMatch, serial: int, pictures: Crops) -> None:
-        """Puts an undone round back in its place, as if it had never been undone."""
+        """Puts an undone round back in its place, as if it had never been undone.
+
+        An import, and a database of format 2, have only the history's copy of it. That gets these pictures.
+        """
         within("rounds", limits.ROUNDS, len(match.rounds) + 1)
         undos = (changes.c.match == match.watch_link) & (changes.c.serial == serial) & changes.c.after.is_(None)
         with self.database.writing() as connection:
             undo = connection.execute(select(changes).where(undos).order_by(changes.c.version)).all()[-1]
             connection.execute(delete(changes).where(undos))
-            _add_round(connection, match, SavedRound(0, serial, read_entry(undo.before), moment(now())), pictures)
+            aside = update(rounds).where(rounds.c.match == match.watch_link, rounds.c.serial == serial)
+            if not connection.execute(aside.values(undone=False)).rowcount:
+                _add_round(connection, match, SavedRound(0, serial, read_entry(undo.before), moment(undo.at)), pictures)
             touch_match(connection, match.watch_link, new_version=True)
 
     def fill(

@@ -75,6 +75,7 @@ rounds = Table(
     Column("entry", Text, nullable=False),
     Column("saved", BigInteger, nullable=False),
     Column("corrected", BigInteger),
+    Column("undone", Boolean, nullable=False, server_default=false()),  # set aside with its crops, to be put back
 )
 
 crops = Table(
