@@ -13,7 +13,6 @@ from sweepkeeper.web.i18n.language import remember_choices
 from sweepkeeper.web.pages import (
     amendments,
     cards,
-    children,
     disputes,
     group_matches,
     group_players,
@@ -33,7 +32,7 @@ from sweepkeeper.web.pages import (
 )
 from sweepkeeper.web.settings import Settings
 
-MATCH_PAGES = (matches, rounds, children, amendments, rematches, statistics, transfer)
+MATCH_PAGES = (matches, rounds, amendments, rematches, statistics, transfer)
 GROUP_PAGES = (groups, group_matches, group_players, group_transfer)
 PAGES = (home, *MATCH_PAGES, *GROUP_PAGES, disputes, referee, rulebook, packs, teaching, cards)
 

@@ -101,8 +101,8 @@ def _reweighed(store: Store, match: StoredMatch) -> Iterator[tuple[SavedRound, E
     seen = [saved for saved in match.rounds if isinstance(saved.entry.round, Piles) and saved.entry.cards_by("seen")]
     rounds = Rounds(store, match)
     for age, saved in enumerate(reversed(seen)):
-        opened = rounds.open(rounds.ref(saved.serial)) if age < _REWEIGHED else None
-        if not saved.entry.unsure and opened and opened.table.propose(opened.draft.settled_state).placement.questions:
+        opened = rounds.open(rounds.deal_of(saved.serial)) if age < _REWEIGHED else None
+        if not saved.entry.unsure and opened and opened.as_saved.cards.questions:
             yield saved, replace(saved.entry, checked=False, unsure=True)
         elif saved.entry.checked and not (opened and opened.readings):
             yield saved, replace(saved.entry, checked=False)

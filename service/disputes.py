@@ -1,123 +1,98 @@
-"""Who has the most clubs? A dispute is a draft with no match, or a look at the draft of a match's round in play."""
+"""Who has the most clubs? Without a match, a dispute is a draft of its own, whose piles have no names."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
-from typing import Literal
+from functools import cached_property
+from typing import Any
 
-from sweepkeeper.scorer.cards import Card
-from sweepkeeper.scorer.dispute import Verdict, dispute, most
+from sweepkeeper.scorer.cards import FULL_DECK, ITALIAN_DECK, NUMERAL_DECK, card_set
 from sweepkeeper.scorer.game import Game
-from sweepkeeper.service.drafts import stored
-from sweepkeeper.service.drafts.placement import Placement, RoundQuestion, WhosePile, placement_of, repeated_side
-from sweepkeeper.service.drafts.rounds import OpenRound
-from sweepkeeper.service.drafts.state import DraftState, Log, extended, shortened
-from sweepkeeper.service.drafts.steps import EntryStep, Rest, StepBatch, Undo, unseen
+from sweepkeeper.scorer.games import GAMES
+from sweepkeeper.scorer.match import Match
+from sweepkeeper.service.drafts import legacy, stored
+from sweepkeeper.service.drafts.deal import Deal
+from sweepkeeper.service.drafts.draft import Draft, Statements
+from sweepkeeper.service.drafts.photos import cards_shown, is_whole_deck, photos_of
+from sweepkeeper.service.drafts.proposal import Setting
+from sweepkeeper.service.drafts.rounds import deal_in
+from sweepkeeper.service.drafts.steps import Owner, Photo, StepBatch, all_of
+from sweepkeeper.service.schemas import MOST_SIDES
+from sweepkeeper.store import records
 from sweepkeeper.store.errors import NotFound
 from sweepkeeper.store.store import Store
-from sweepkeeper.vision.detections import PhotoReading
-from sweepkeeper.vision.inference.evidence import WhichCard
+from sweepkeeper.vision.inference.piles import count_piles
+from sweepkeeper.vision.inference.summary import SURE
+from sweepkeeper.vision.patterns import family_of
 
-Readings = Mapping[str, PhotoReading]
-
-_most = cache(most)  # the same function each time, so that an unchanged dispute is not worked out again
-_NEGLIGIBLE = 0.02  # a card that is less likely than this to be of the suit, or not to be, is not asked about
-
-
-@dataclass(frozen=True)
-class Asked:
-    game: Game
-    suit: str | None  # None: most cards
-    sides: int
+USUAL_GAMES = ("tabinet", "chkobba", "scopa", "chkobba-kids")  # one for each deck and pack
+_SHORT = (ITALIAN_DECK, NUMERAL_DECK)
+_TELLING = 16  # so many cards of a full deck all belong to a short one about once in a hundred times
 
 
 @dataclass(frozen=True)
-class DisputeDraft:
-    log: Log = ()
-    rest_of_suit: str | None = None  # the suit that was on show when a side was given the rest
+class Dispute:
+    row: records.Draft
+    setting: Setting
 
-
-@dataclass(frozen=True)
-class Finding:
-    placement: Placement
-    verdict: Verdict
+    @cached_property
+    def deal(self) -> Deal:
+        return deal_in(self.row, self.setting)
 
     @property
-    def stage(self) -> Literal["empty", "asking", "open", "settled"]:
-        if not (self.placement.state.begun or self.placement.questions):
-            return "empty"
-        return "asking" if self.placement.questions else "settled" if self.verdict.settled else "open"
+    def draft(self) -> Draft:
+        return replace(self.deal.draft or Draft(()), sweeps=(0,) * MOST_SIDES)
 
+    def sides(self, asked: int | None) -> int:
+        """Unless the players have said, as many as a photo of the whole table shows."""
+        deck, photos = len(self.setting.sheet.rules.deck), all_of(Photo, self.draft.statements)
+        readings = (self.setting.readings[photo.name] for photo in photos)
+        return asked or max([2, *(count_piles(it, deck) for it in readings if is_whole_deck(it, deck))])
 
-def take(draft: DisputeDraft, batch: StepBatch, asked: Asked, readings: Readings) -> DisputeDraft:
-    steps = [step for step in unseen(batch.steps, draft.log) if isinstance(step, EntryStep | Undo)]
-    suit = asked.suit if any(isinstance(step, Rest) for step in steps) else draft.rest_of_suit
-    return DisputeDraft(shortened(extended(draft.log, steps, asked.sides, len(asked.game.deck), readings)), suit)
+    def statements(self, sides: int) -> Statements:
+        """The piles of the first photo are numbered as they lie, as nobody cares which is Pile 1."""
+        said = tuple(it for it in self.draft.statements if (getattr(it, "side", None) or 0) < sides)
+        first = photos_of(said, self.setting.readings, len(self.setting.sheet.rules.deck), sides)[:1]
+        piles = ((it.photo, side, pile) for it in first for side, pile in enumerate(it.piles))
+        return (*(Owner(photo.name, pile, side, at=photo.at) for photo, side, pile in piles), *said)
 
+    def likelier_games(self) -> list[Game]:
+        """If the photos contradict this game's deck or its pack, the games that they fit."""
+        readings = [self.setting.readings[photo.name] for photo in all_of(Photo, self.draft.statements)]
+        sure = {card for reading in readings for card in cards_shown(reading, least=SURE)}
+        families = {family_of(reading.pattern) for reading in readings}
+        by_colour = 2 * sum(it.hue is not None for one in readings for it in one.detections) > len(sure) > 0
+        held = card_set(sure)
 
-def find(draft: DisputeDraft, asked: Asked, readings: Readings) -> Finding:
-    deck, state = asked.game.deck, DraftState.after(draft.log, asked.sides)
-    # A pile may be only partly shown, so no side takes the rest until the players say so. The grid shows one suit, so
-    # a pile that was tapped is whole in that suit alone.
-    photographed = all(side in state.photographed for side in state.begun if side != state.chosen_rest)
-    rest = state.chosen_rest if photographed or draft.rest_of_suit in (None, asked.suit) else None
-    placement = placement_of(deck, state, readings, rest, _most(deck, asked.suit))
+        def objections(game: Game) -> Iterator[bool]:
+            yield sum(card not in game.deck for card in sure) > 1
+            yield (game.deck is FULL_DECK and len(sure) >= _TELLING and any(it.all & held == held for it in _SHORT))
+            yield "italian" in families and game.pack != "italian"
+            yield by_colour and game.deck is not NUMERAL_DECK
 
-    def verdict(doubted: set[Card]) -> Verdict:
-        known = [
-            [card for card in pile - doubted if placement.basis[card] != "assumed" or side == rest]
-            for side, pile in enumerate(placement.piles)
-        ]
-        return dispute(deck, asked.suit, known)
+        fitting = [GAMES[name] for name in USUAL_GAMES if not any(objections(GAMES[name]))]
+        return fitting if any(objections(self.setting.sheet.rules.game)) else []
 
-    if rest is not None:  # then the questions are already those that could change it
-        return Finding(placement, verdict(set()))
-    questions = tuple(question for question in placement.questions if _bears_on(question, placement, asked.suit))
-    sure = verdict({card for question in questions for card in placement.cards_in(question)})
-    if sure.settled:
-        return Finding(replace(placement, questions=tuple(it for it in questions if isinstance(it, WhosePile))), sure)
-    return Finding(replace(placement, questions=questions), verdict(set()))
-
-
-def find_in_round(opened: OpenRound, asked: Asked, rest: int | None) -> Finding:
-    """`rest` has the rest for this question only: a pile that is whole in one suit is not the round's pile."""
-    log = opened.draft.log
-    draft = DisputeDraft(log) if rest is None else DisputeDraft((*log, Rest(rest)), asked.suit)
-    return find(draft, asked, opened.table.readings)
-
-
-def _bears_on(question: RoundQuestion, placement: Placement, suit: str | None) -> bool:
-    """Which club a card is does not change how many clubs there are, unless it may be one that is counted already."""
-    if not isinstance(question, WhichCard):
-        return True
-    name, index = question.place
-    probabilities = placement.readings[name].detections[index].probabilities
-    of_suit = sum(probability for card, probability in probabilities.items() if suit in (None, card.suit))
-    placings = placement.resolution.placings
-    counted = any(card in placings and placings[card].place != question.place for card in question.options)
-    return of_suit > _NEGLIGIBLE and (of_suit < 1 - _NEGLIGIBLE or counted)
+    def todays(self, sent: Mapping[str, Any]) -> dict[str, Any]:
+        return legacy.batch_of(sent, self.row.document, self.draft, self.setting, in_dispute=True)
 
 
 def start(store: Store) -> str:
-    return store.drafts.create({"dispute": True, **stored.log_data(())}).id
+    return store.drafts.create({"dispute": True, **stored.deal_data(Deal())}).id
 
 
-def open_dispute(store: Store, draft_id: str) -> tuple[DisputeDraft, Readings]:
+def open_dispute(store: Store, draft_id: str, game: Game) -> Dispute:
     row = store.drafts.get(draft_id)
     if not row.document.get("dispute"):
         raise NotFound("draft")
-    return DisputeDraft(stored.log_of(row.document), row.document.get("rest_of_suit")), stored.readings_of(store, row)
+    sheet = Match(game.rules(), MOST_SIDES, game.target)
+    return Dispute(row, Setting(sheet, 1, readings=stored.readings_of(store, row)))
 
 
-def same_pile(store: Store, draft_id: str, asked: Asked, batch: StepBatch) -> int | None:
-    draft, readings = open_dispute(store, draft_id)
-    return repeated_side(DraftState.after(draft.log, asked.sides), len(asked.game.deck), readings, batch)
-
-
-def receive(store: Store, draft_id: str, asked: Asked, batch: StepBatch) -> None:
+def receive(store: Store, draft_id: str, game: Game, batch: StepBatch) -> None:
     with store.drafts.editing(draft_id) as row:
-        draft, readings = open_dispute(store, draft_id)
-        draft = take(draft, batch, asked, {**readings, **batch.readings})
-        row.document.update(stored.log_data(draft.log), rest_of_suit=draft.rest_of_suit)
-        if batch.readings:
-            stored.keep_readings(store, draft_id, draft.log, 0, batch.readings)
+        dispute = open_dispute(store, draft_id, game)
+        draft, steps = dispute.draft, dispute.deal.unheard(batch.steps)
+        for step in steps:
+            draft = draft.after(replace(step, at=row.version + 1, phone=batch.phone, way=None))
+        row.document = {"dispute": True, **stored.deal_data(deal := dispute.deal.having_heard(steps, draft))}
+        stored.keep_readings(store, draft_id, deal, dispute.setting.readings, batch.readings)

@@ -1,4 +1,4 @@
-// What the phone keeps through a reload: small notes, and its own photos, which the server does not store.
+// What the phone keeps through a reload: small notes.
 // A browser may refuse to keep anything; then they last as long as the page.
 
 const refused = new Map();
@@ -28,50 +28,4 @@ export function note(name, value) {
   } catch {
     refused.set(name, value);
   }
-}
-
-const PHOTO_LIFE_MS = 24 * 60 * 60 * 1000;
-let opened;
-
-function settled(request) {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-}
-
-async function inAlbum(action) {
-  try {
-    if (!opened) {
-      const opening = indexedDB.open("sweepkeeper", 1);
-      opening.onupgradeneeded = () => opening.result.createObjectStore("photos", { keyPath: "fields.name" });
-      opened = settled(opening);
-    }
-    return await settled(action((await opened).transaction("photos", "readwrite").objectStore("photos")));
-  } catch {
-    return null;
-  }
-}
-
-const inHand = new Map(); // this page's photos, in case the browser will not keep them
-
-/** As bytes, because WebKit keeps no Blob in a private tab. */
-export async function keepPhoto({ blob, ...photo }) {
-  inHand.set(photo.fields.name, { ...photo, blob, kept: Date.now() });
-  const bytes = await blob.arrayBuffer();
-  if (inHand.has(photo.fields.name)) await inAlbum((album) => album.put({ ...photo, bytes, type: blob.type, kept: Date.now() }));
-}
-
-export function dropPhoto(photo) {
-  inHand.delete(photo.fields.name);
-  return inAlbum((album) => album.delete(photo.fields.name));
-}
-
-/** The photos that are not sent yet, and those of the last day. The others are dropped. */
-export async function keptPhotos() {
-  const stored = ((await inAlbum((album) => album.getAll())) ?? []).filter((photo) => !inHand.has(photo.fields.name));
-  const isWanted = (photo) => photo.unsent || Date.now() - photo.kept < PHOTO_LIFE_MS;
-  stored.filter((photo) => !isWanted(photo)).forEach(dropPhoto);
-  const opened = stored.filter(isWanted).map(({ bytes, type, ...photo }) => ({ blob: new Blob([bytes], { type }), ...photo }));
-  return [...opened, ...inHand.values()].sort((one, other) => one.kept - other.kept);
 }

@@ -1,7 +1,7 @@
 // The referee's page. The case lives in the address, so a reload or a trip to the camera keeps it.
 
 import { deckGrid } from "./grid.js";
-import { update } from "./morph.js";
+import { update } from "./live/dom.js";
 import { ask } from "./net.js";
 import { photoPicker } from "./photo.js";
 

@@ -21,11 +21,6 @@ _IN_SLOTS = _OF_MATCH.where(drafts.c.slot.in_(bindparam("slots", expanding=True)
 _PENDING = _OF_MATCH.where(drafts.c.pending)
 
 
-def round_slot(serial: int) -> str:
-    """Where format 1 kept the draft of a saved round."""
-    return f"round-{serial}"
-
-
 class Drafts(Repository):
     def create(self, document: dict[str, Any]) -> Draft:
         """A draft of no match."""

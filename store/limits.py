@@ -17,6 +17,9 @@ GROUP_PLAYERS = 500
 TABLES = 24  # started in one step
 
 PHOTOS_A_ROUND = 24
+STEPS_A_BATCH = 500
+PHONES_A_ROUND = 20  # whose latest changes are remembered
+ROUNDS_AHEAD = 50  # played on while an earlier one waits to be saved
 DRAFTS = ROUNDS + CHANGES + 1  # of one match: each round may keep one, even if it is undone
 DRAFT_BYTES = 128 * KB
 ATTACHMENTS = 64
@@ -38,6 +41,7 @@ CountLimit = Literal[
     "group-matches",
     "group-players",
     "photos",
+    "steps",
     "drafts",
     "json-depth",
     "json-values",

@@ -7,6 +7,7 @@ from flask import Flask
 from flask.templating import Environment
 
 from sweepkeeper.service.card_styles import COLOURS, CardStyle, families_for
+from sweepkeeper.service.drafts.steps import step_data
 from sweepkeeper.service.pink import colours_seen, unseen_colour
 from sweepkeeper.store.values import new_link
 from sweepkeeper.web.http.caching import static_url
@@ -17,17 +18,17 @@ from sweepkeeper.web.i18n import wording
 from sweepkeeper.web.i18n.card_names import card_name, colour_name, family_name, rank_name, suit_name
 from sweepkeeper.web.i18n.language import LANGUAGES, html_gettext, html_ngettext, language, number, numerals
 from sweepkeeper.web.present.avatars import ANIMALS, avatars_of
-from sweepkeeper.web.present.cards import COLOUR_INKS, ink, jpeg_url, pale_ink, sprite_url
+from sweepkeeper.web.present.cards import COLOUR_INKS, ink, jpeg_url, sprite_url
 from sweepkeeper.web.present.chart import race_of
 from sweepkeeper.web.present.fragments import drawn_once
 from sweepkeeper.web.present.names import dealers_of, is_default_name, labels_of, names_of
-from sweepkeeper.web.present.overlay import overlay_of
+from sweepkeeper.web.present.overlay import overlay_of, places_in
 from sweepkeeper.web.present.rounds import can_count_together
 
 WORDS = (language, numerals, card_name, colour_name, family_name, rank_name, suit_name)
 NAMES = (names_of, labels_of, is_default_name, dealers_of)
 CARDS = (CardStyle, families_for, packs_for, preselected_pack, colours_seen, unseen_colour)
-PICTURES = (ink, pale_ink, sprite_url, avatars_of, race_of, overlay_of, qr_svg, static_url, drawn_once)
+PICTURES = (ink, sprite_url, avatars_of, race_of, overlay_of, places_in, qr_svg, static_url, drawn_once)
 
 
 class _Environment(Environment):
@@ -42,7 +43,7 @@ def install(app: Flask) -> None:
     jinja = app.jinja_env
     jinja.newstyle_gettext = True  # type: ignore[attr-defined]
     jinja.policies["ext.i18n.trimmed"] = True
-    jinja.filters.update(number=number, jpeg_url=jpeg_url)
+    jinja.filters.update(number=number, jpeg_url=jpeg_url, step_data=step_data)
     jinja.globals.update({function.__name__: function for function in (*WORDS, *NAMES, *CARDS, *PICTURES)})
     jinja.globals.update(_=html_gettext, gettext=html_gettext, ngettext=html_ngettext)
     jinja.globals.update(wording=wording, form_token=new_link, can_count_together=can_count_together)

@@ -2,76 +2,61 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from sweepkeeper.scorer.rounds import stored_round
-from sweepkeeper.service.drafts.round_draft import RoundDraft, RoundPlace
-from sweepkeeper.service.drafts.state import DraftState, Log, standing
-from sweepkeeper.service.drafts.steps import ChooseWay, EntryStep, Number, Photo, Tap, Undo, Who, step_data, step_of
-from sweepkeeper.service.schemas import MOST_SIDES
-from sweepkeeper.store import limits
-from sweepkeeper.store.records import Draft
+from sweepkeeper.service.drafts.deal import Deal
+from sweepkeeper.service.drafts.draft import Draft
+from sweepkeeper.service.drafts.photos import Readings
+from sweepkeeper.service.drafts.steps import Photo, all_of, step_data, step_of
+from sweepkeeper.store import limits, records
 from sweepkeeper.store.store import Store
 from sweepkeeper.store.values import within
 from sweepkeeper.vision.detections import PhotoReading
 
-FORMAT = 2
+FORMAT = 3
 
 
-def log_data(log: Log) -> dict[str, Any]:
-    return {"format": FORMAT, "log": [step_data(step) for step in log]}
+def deal_data(deal: Deal) -> dict[str, Any]:
+    return {"format": FORMAT, **vars(deal), "draft": _draft_data(deal.draft), "closed": _draft_data(deal.closed)}
 
 
-def log_of(document: Mapping[str, Any]) -> Log:
-    return tuple(map(step_of, document["log"]))
+def _draft_data(draft: Draft | None) -> dict[str, Any] | None:
+    if draft is None:
+        return None
+    statements, base = [step_data(it) for it in draft.statements], draft.base and draft.base.to_data()
+    return {**vars(draft), "statements": statements, "base": base, "aside": _draft_data(draft.aside)}
 
 
-def round_data(draft: RoundDraft) -> dict[str, Any]:
-    return {
-        **log_data(draft.log),
-        "saved": draft.settled,
-        "round": draft.round and draft.round.to_data(),
-        "rival": draft.contested,
-        "entering": draft.entering,
-        "lent": draft.lent,
-    }
+def deal_of(document: Mapping[str, Any]) -> Deal:
+    draft, closed = _draft_of(document["draft"]), _draft_of(document["closed"])
+    return Deal(draft, closed, tuple(document["heard"]), document["changed"], document["was"])
 
 
-def round_draft_of(document: Mapping[str, Any], sides: int, place: RoundPlace) -> RoundDraft:
-    log, settled = log_of(document), document.get("saved", 0)
-    if document["format"] == 1:
-        log = (*_as_first_meant(log[:settled], sides), *_as_first_meant(log, sides)[settled:])
-        if last := [step for step in log[settled:] if isinstance(step, EntryStep)][-1:]:  # whose way then stood
-            log = (*log, ChooseWay("counted" if isinstance(last[0], Who | Number) else "cards"))
-    round = stored_round(document["round"]) if document.get("round") else None
-    entering, lent = document.get("entering", {}), tuple(document.get("lent", ()))
-    return RoundDraft(sides, place, log, settled, round, bool(document.get("rival")), entering, lent)
+def _draft_of(data: Mapping[str, Any] | None) -> Draft | None:
+    if data is None:
+        return None
+    parts: dict[str, Any] = {name: tuple(data[name]) for name in ("sweeps", "extra")}
+    parts |= {"statements": tuple(map(step_of, data["statements"])), "aside": _draft_of(data["aside"])}
+    return Draft(**{**data, **parts, "base": data["base"] and stored_round(data["base"])})
 
 
-def _as_first_meant(log: Log, sides: int) -> Log:
-    """In format 1 the pile that was begun last stayed the rest, so its taps were all moves."""
-    state, begun = DraftState(sides, [0] * sides), list[int]()
-    for step in standing(log).values():
-        state.take(step)
-        begun = [side for side in dict.fromkeys([*begun, *state.begun]) if side in state.begun]
-    rest = begun[-1] if len(begun) == sides else None
-    return tuple(replace(step, moved=True) if isinstance(step, Tap) and step.side == rest else step for step in log)
+def photos_in(deal: Deal) -> set[str]:
+    drafts = (deal.draft, deal.draft and deal.draft.aside, deal.closed)
+    return {photo.name for draft in drafts if draft for photo in all_of(Photo, draft.statements)}
 
 
-def readings_of(store: Store, stored: Draft | None) -> dict[str, PhotoReading]:
-    if stored is None or not any(step["do"] == "photo" for step in stored.document["log"]):
+def readings_of(store: Store, row: records.Draft | None) -> dict[str, PhotoReading]:
+    if row is None or not row.id or '"photo"' not in json.dumps(row.document):
         return {}
-    return {name: PhotoReading.from_data(json.loads(it)) for name, it in store.drafts.attachments(stored.id).items()}
+    return {name: PhotoReading.from_data(json.loads(it)) for name, it in store.drafts.attachments(row.id).items()}
 
 
-def keep_readings(store: Store, draft_id: str, log: Log, settled: int, new: Mapping[str, PhotoReading]) -> None:
-    """Attaches new photos, in place of those that are not in the draft, its saved round, or reach of an undo."""
-    now = DraftState.after(log, MOST_SIDES)
-    within("photos", limits.PHOTOS_A_ROUND, len(now.photos))
-    logs = (log, log[:settled], (*log, Undo(now.wipe or "")))
-    used = {name for each in logs for name in DraftState.after(each, MOST_SIDES).photos}
-    for name in {step.name for step in log if isinstance(step, Photo)} - used:
+def keep_readings(store: Store, draft_id: str, deal: Deal, old: Readings, new: Readings) -> None:
+    """Attaches the new photos, and drops those that are in no draft any more."""
+    within("photos", limits.PHOTOS_A_ROUND, len(all_of(Photo, deal.draft.statements if deal.draft else ())))
+    used = photos_in(deal)
+    for name in old.keys() - used:
         store.drafts.detach(draft_id, name)
-    for name in used & set(new):
+    for name in used & new.keys():
         store.drafts.attach(draft_id, name, json.dumps(new[name].to_data()).encode())

@@ -67,7 +67,7 @@ def without_crops(store: Store, match: StoredMatch) -> dict[str, Any]:
         "history": history,
         "amendments": amendments,
         "pack": pack_in_file(store, match.setup.pack),
-        "sweeps": past.open(past.ref()).draft.state.sweeps,
+        "sweeps": past.open().draft.sweeps,
         "series": {"id": match.series[0], "place": match.series[1]} if match.rematch or match.series[1] else None,
     }
     return dict(MatchFile().dump(file))

@@ -88,7 +88,10 @@ async function start() {
   keepFetching();
   openPages((page) => {
     show("running");
-    if (page.querySelector("[type=file][accept^=image]")) readerFiles.then((whole) => whole && startReader());
+    const camera = page.querySelector("label:has([type=file][accept^=image])");
+    const shown = () => camera?.getClientRects().length && readerFiles.then((whole) => whole && startReader());
+    new MutationObserver(shown).observe(page.body, { attributeFilter: ["data-flags"] });
+    shown();
   });
 }
 

@@ -2,15 +2,12 @@
 
 import threading
 from contextlib import ExitStack
-from dataclasses import replace
 
 from flask import Flask, g, request
 
 from sweepkeeper.scorer.refusals import N_, Refusal
 from sweepkeeper.service import camera
-from sweepkeeper.service.drafts.steps import SentBatch, StepBatch
 from sweepkeeper.service.packs import load_pack
-from sweepkeeper.service.schemas import load
 from sweepkeeper.store.records import StoredMatch
 from sweepkeeper.vision.detections import PhotoReading
 from sweepkeeper.web.http.context import context, store
@@ -74,13 +71,3 @@ def uploaded_bytes(field: str = "photo") -> bytes:
 def read_upload(pack: str | None) -> PhotoReading:
     """What the uploaded photo shows. `pack` is a taught pack's link."""
     return camera.look(uploaded_bytes(), load_pack(store(), pack) if pack else None)
-
-
-def sent_photo(pack: str | None) -> tuple[PhotoReading, StepBatch | None]:
-    """What the photo shows, and its step, unless it would add nothing but doubts."""
-    step = {"side": "", **request.form.to_dict(), "do": "photo", "id": request.form.get("name")}
-    batch: StepBatch = load(SentBatch(), {**request.form.to_dict(), "steps": [step]})
-    reading = read_upload(pack)
-    if not reading.detections or "unknown-pack" in reading.flaws:
-        return reading, None
-    return reading, replace(batch, readings={request.form["name"]: reading})

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from sweepkeeper.scorer.awards import Award, Score
-from sweepkeeper.scorer.calculators import Working
 from sweepkeeper.scorer.cards import Card
 from sweepkeeper.scorer.categories import Category
 from sweepkeeper.scorer.dispute import Verdict
 from sweepkeeper.scorer.game import Game, Rules, Seating
+from sweepkeeper.scorer.inquiry import Inquiry
 from sweepkeeper.scorer.match import Match
 from sweepkeeper.scorer.refusals import N_, Refusal
 from sweepkeeper.service.card_styles import CardStyle
-from sweepkeeper.web.i18n.card_names import card_name, suit_name
+from sweepkeeper.web.i18n.card_names import card_name
 from sweepkeeper.web.i18n.default_names import default_name
 from sweepkeeper.web.i18n.language import _, english, language, ngettext, number
 from sweepkeeper.web.i18n.texts import CATEGORIES, HINTS, HOUSE_RULE_QUESTIONS, HOUSE_RULES, TEXTS
@@ -211,17 +211,17 @@ def unlikely_points(rules: Rules, sides: int) -> str:
     )
 
 
-def worked_out(game: Game, working: Working, names: Sequence[str], style: CardStyle) -> str:
-    """A calculator's answer, or what it still needs."""
-    if working.unshown:
-        side, suit = working.unshown[0]
-        return _("Still to tap for %(name)s: %(suit)s.", name=names[side], suit=suit_name(style, suit))
-    if working.unheld:
-        return _("Somebody has this card too: %(card)s. Tap it for them.", card=card_name(style, working.unheld[0]))
-    category, why = category_name(game, working.category.id), reason(game, working.award)
-    if working.award.side is None:
-        return _("%(category)s: %(reason)s.", category=category, reason=why)
-    return _("%(category)s for %(name)s: %(reason)s.", category=category, name=names[working.award.side], reason=why)
+def worked_out(game: Game, inquiry: Inquiry, names: Sequence[str]) -> str:
+    """Who takes a point that is settled. The sums are given only where no other card could change them."""
+    category, held = inquiry.category, inquiry.held
+    award, name = category.awards(held)[0], category_name(game, category.id)
+    best = (category.awards([*held[:at], pile | inquiry.unknown, *held[at + 1 :]]) for at, pile in enumerate(held))
+    why = tie(game) if award.side is None else _("the other cards cannot change it")
+    if all(awards[0].counts == award.counts for awards in best):
+        why = reason(game, award)
+    if award.side is None:
+        return _("%(category)s: %(reason)s.", category=name, reason=why)
+    return _("%(category)s for %(name)s: %(reason)s.", category=name, name=names[award.side], reason=why)
 
 
 def standing(match: Match, names: Sequence[str]) -> str:

@@ -1,51 +1,56 @@
-"""Who has the most clubs, or the primiera? A dispute's address says which; without a match, also the deck and piles."""
+"""Who has the most clubs, or the primiera? A dispute's address says which; without a match, also the game and piles."""
 
 from dataclasses import replace
 from typing import Any
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from marshmallow import fields
 
-from sweepkeeper.scorer.calculators import workings
+from sweepkeeper.scorer.calculators import has_calculator
 from sweepkeeper.scorer.cards import SUITS
-from sweepkeeper.scorer.game import Rules
+from sweepkeeper.scorer.game import Game, Rules
 from sweepkeeper.scorer.games import GAMES
 from sweepkeeper.service import disputes
-from sweepkeeper.service.card_styles import CardStyle
-from sweepkeeper.service.disputes import Asked, Finding
-from sweepkeeper.service.drafts.rounds import OpenRound, Rounds, receive
-from sweepkeeper.service.drafts.steps import SentBatch, Tap
-from sweepkeeper.service.matches import sheet_of
-from sweepkeeper.service.packs import NamedPack
+from sweepkeeper.service.card_styles import CardStyle, drawn_style, style_of
+from sweepkeeper.service.drafts.draft import Draft, Statements
+from sweepkeeper.service.drafts.entries import Marked
+from sweepkeeper.service.drafts.photos import Readings
+from sweepkeeper.service.drafts.rounds import Rounds, receive
+from sweepkeeper.service.drafts.verdicts import find
+from sweepkeeper.service.packs import find_packs
 from sweepkeeper.service.schemas import MOST_SIDES, Choice, Input, Whole, load
-from sweepkeeper.web.http.context import count_a_start, open_match, store
-from sweepkeeper.web.http.cookies import phone_packs, preselected_pack
-from sweepkeeper.web.http.inputs import json_body
-from sweepkeeper.web.http.uploads import sent_photo
+from sweepkeeper.web.http.batches import sent_batch, sent_photo
+from sweepkeeper.web.http.context import count_a_start, open_match, open_to_play, store
+from sweepkeeper.web.http.cookies import packs_for, preselected_pack, recent_matches
 from sweepkeeper.web.i18n.language import _
-from sweepkeeper.web.present.cards import jpeg_url
 from sweepkeeper.web.present.contexts import match_context
-from sweepkeeper.web.present.rounds import cursor, destination, shown
+from sweepkeeper.web.present.rounds import cards_state, cut_outs, for_an_earlier_page, told
 
 blueprint = Blueprint("disputes", __name__)
 
-# One game for each deck and pack that a dispute can be about.
-DECKS = ("tabinet", "chkobba", "scopa", "chkobba-kids")
-# The categories that have a calculator, and the game that stands for each.
-SUMS = {"primiera": "scopa", "barmila": "chkobba"}
+SUMS = {"primiera": "scopa", "barmila": "chkobba"}  # the game that stands for each, where none is named
 
 
 class Address(Input):
-    game = Choice(*DECKS, load_default=DECKS[0])
-    suit = Choice(*SUITS, "all", *SUMS, load_default="C")
-    sides = Whole(2, MOST_SIDES, load_default=2)
-    look = fields.String()
-
-
-class MatchAddress(Input):
+    game = Choice(*GAMES)
     suit = Choice(*SUITS, "all", *SUMS, "setenta")
-    rest = Whole(0, MOST_SIDES - 1)
+    sides = Whole(2, MOST_SIDES)
+    look = fields.String()
+    sure = fields.Boolean()  # of the game, whatever the photos seem to show
+
+
+def usual_suit(rules: Rules) -> str:
+    return next((suit for suit in rules.majorities.values() if suit), "all")
+
+
+@blueprint.get("/most")
+def choose() -> str:
+    """The phone's last game comes first, with the cards that it was played with."""
+    last = {match.setup.game: style_of(match) for match in recent_matches()[:1]}
+    games = [GAMES[name] for name in dict.fromkeys([*last, *disputes.USUAL_GAMES])]
+    offers = [(game, last.get(game.id) or _style_for(game, ""), usual_suit(game.rules())) for game in games]
+    return render_template("dispute/choose.html", offers=offers)
 
 
 @blueprint.post("/most")
@@ -57,107 +62,114 @@ def start() -> ResponseReturnValue:
 
 @blueprint.get("/most/<draft_id>")
 def page(draft_id: str) -> str:
-    decks = [GAMES[game] for game in DECKS]
-    return render_template("dispute/page.html", **_context(draft_id), decks=decks, packs=phone_packs(), all_sums=SUMS)
+    context = _context(draft_id)
+    return render_template("dispute/page.html", **context, packs=packs_for(context["game"]))
 
 
 @blueprint.post("/most/<draft_id>/live")
 def live(draft_id: str) -> dict[str, Any]:
-    disputes.receive(store(), draft_id, _asked()[0], load(SentBatch(), json_body()))
-    context = _context(draft_id)
-    return {**context["state"], "html": render_template("dispute/regions.html", **context)}
+    game = _game()
+    sent = sent_batch(lambda old: disputes.open_dispute(store(), draft_id, game).todays(old))
+    if sent.batch.steps:
+        disputes.receive(store(), draft_id, game, sent.batch)
+    if sent.is_earlier:
+        return {"go": url_for(".page", draft_id=draft_id, **load(Address(), request.args))}
+    return _answer(_context(draft_id))
 
 
 @blueprint.post("/most/<draft_id>/photo")
 def photo(draft_id: str) -> dict[str, Any]:
-    asked, style = _asked()
-    reading, batch = sent_photo(style.pack_id)
-    twin = batch and disputes.same_pile(store(), draft_id, asked, batch)
-    if batch is None or twin is not None:
-        then = url_for(".page", draft_id=draft_id, game=asked.game.id, suit=asked.suit or "all", sides=asked.sides)
-        said = render_template("entry/unusable.html", reading=reading, twin=twin, names=_names(asked), then=then)
-        return {"unusable": said}
-    disputes.receive(store(), draft_id, asked, batch)
+    game = _game()
+    dispute = disputes.open_dispute(store(), draft_id, game)
+    reading, batch = sent_photo(_style_for(game, request.args.get("look", "")).pack_id, dispute.todays)
+    if batch is None:
+        then = url_for(".page", draft_id=draft_id, **load(Address(exclude=["look"]), request.args))
+        return {"unusable": render_template("entry/unusable.html", reading=reading, then=then)}
+    disputes.receive(store(), draft_id, game, batch)
     return {}
+
+
+@blueprint.get("/most/<draft_id>/crops/<name>.css")
+def crops(draft_id: str, name: str) -> Response:
+    return cut_outs(name, disputes.open_dispute(store(), draft_id, _game()).setting.readings.get(name) or abort(404))
 
 
 @blueprint.get("/m/<link>/most")
 def in_match(link: str) -> ResponseReturnValue:
     """What is entered here is entered in the round in play."""
     rounds = Rounds(store(), match := open_match(link))
-    if match.watching or sheet_of(match).finished:
+    if match.watching or rounds.sheet.finished:
         return redirect(url_for("matches.page", link=link))
-    return render_template("dispute/page.html", **_match_context(rounds.open(rounds.ref())))
+    return render_template("dispute/page.html", **_match_context(rounds))
 
 
 @blueprint.post("/m/<link>/most/live")
 def live_in_match(link: str) -> dict[str, Any]:
-    batch = load(SentBatch(), json_body())
-    steps = [replace(step, in_dispute=True) if isinstance(step, Tap) else step for step in batch.steps]
-    received = receive(store(), link, replace(batch, steps=steps))
-    if address := destination(received):
-        return {"go": address}
-    context = _match_context(received.round)
-    return {**context["state"], "html": render_template("dispute/regions.html", **context)}
+    sent = sent_batch(lambda old: Rounds(store(), open_match(link)).todays(old, in_dispute=True))
+    received = receive(store(), open_to_play(link).link, sent.batch)
+    if sent.is_earlier or received.rounds.sheet.finished:
+        return for_an_earlier_page(received)
+    return _answer(_match_context(received.rounds)) | told(received, sent.shown)
 
 
-def _asked() -> tuple[Asked, CardStyle]:
-    """A taught pack in the address brings its own deck. Otherwise the deck brings this phone's pack of its kind."""
+def _game() -> Game:
+    """A taught pack in the address that cannot play the game brings its own."""
     address = load(Address(), request.args)
-    game = GAMES[SUMS.get(address["suit"], address["game"])]
-    named = store().packs.find_many([address.get("look", "").partition("@")[2]])
-    pack = NamedPack.of(named[0]) if named else preselected_pack(game)
-    if pack and game not in pack.games and address["suit"] in SUMS:
-        pack = None
-    elif pack and game not in pack.games:
-        fitting = [each for each in pack.games if each.id in DECKS]
-        game = next((each for each in fitting if each.pack == pack.style.family), fitting[0])
-    asked = Asked(game, address["suit"] if address["suit"] in SUITS else None, address["sides"])
-    return asked, pack.style if pack else CardStyle(game.pack)
+    game: Game = GAMES[address.get("game") or SUMS.get(address.get("suit"), disputes.USUAL_GAMES[0])]
+    for pack in find_packs(store(), address.get("look", "").partition("@")[2]):
+        if game not in pack.games:
+            return next((each for each in pack.games if each.pack == pack.style.family), pack.games[0])
+    return game
 
 
-def _names(asked: Asked) -> list[str]:
-    return [_("Pile %(number)s", number=side + 1) for side in range(asked.sides)]
+def _style_for(game: Game, look: str) -> CardStyle:
+    named = [pack for pack in find_packs(store(), look.partition("@")[2]) if game in pack.games]
+    pack = named[0] if named else preselected_pack(game)
+    return pack.style if pack else drawn_style(look, game)
 
 
 def _context(draft_id: str) -> dict[str, Any]:
-    asked, style = _asked()
-    draft, readings = disputes.open_dispute(store(), draft_id)
-    here = {"draft_id": draft_id, **load(Address(), request.args), "game": asked.game.id, "look": str(style)}
-    context = _found(disputes.find(draft, asked, readings), asked, asked.game.rules(), here["suit"])
-    state = {"key": draft_id, "formerKey": draft_id, **context["state"]}
-    return {**context, "here": here, "game": asked.game, "style": style, "names": _names(asked), "state": state}
-
-
-def _match_context(opened: OpenRound) -> dict[str, Any]:
-    table, address = match_context(opened.match), load(MatchAddress(), request.args)
-    rules, sides = table["sheet"].rules, table["sheet"].sides
-    majorities = {suit or "all": category for category, suit in rules.majorities.items()}
-    suit = address.get("suit") or next((suit for suit in SUITS if suit in majorities), "all")
-    asked = Asked(rules.game, suit if suit in SUITS else None, sides)
-    context = _found(disputes.find_in_round(opened, asked, address.get("rest")), asked, rules, suit)
-    return {
-        **table,
-        **context,
-        "here": {"link": opened.match.link, "suit": suit},
-        "rest": address.get("rest"),
-        "category": majorities.get(suit),
-        "photographed": [opened.readings[name] for name in context["placement"].readings],
-        "state": {**cursor(opened), **context["state"]},
+    game, address = _game(), load(Address(), request.args)
+    dispute, style = disputes.open_dispute(store(), draft_id, game), _style_for(game, address.get("look", ""))
+    sides = dispute.sides(address.get("sides"))
+    context = _found(game.rules(), sides, dispute.draft, dispute.statements(sides), dispute.setting.readings)
+    context["state"] |= {"revision": dispute.row.version, "deal": 1, "base": "", "number": 1}
+    return context | {
+        "here": {"draft_id": draft_id, **address, "game": game.id, "look": str(style)},
+        "game": game,
+        "style": style,
+        "names": [_("Pile %(number)s", number=side + 1) for side in range(sides)],
+        "likelier": [] if address.get("sure") else dispute.likelier_games(),
     }
 
 
-def _found(finding: Finding, asked: Asked, rules: Rules, question: str) -> dict[str, Any]:
-    placement = finding.placement
-    worked = workings(rules, asked.sides, placement.state.shown_cards)
+def _match_context(rounds: Rounds) -> dict[str, Any]:
+    opened, sheet = rounds.open(), rounds.sheet
+    context = _found(sheet.rules, sheet.sides, opened.draft, opened.draft.statements, opened.setting.readings)
+    context["state"] |= {"revision": rounds.match.revision, "deal": opened.deal_number, "base": ""}
+    context["state"] |= {"number": opened.setting.number}
+    here = {"link": rounds.match.link, "deal": opened.deal_number}
+    photographed = [opened.readings[name] for name in context["cards"].photos]
+    return match_context(rounds.match) | context | {"here": here, "photographed": photographed}
+
+
+def _found(rules: Rules, sides: int, draft: Draft, statements: Statements, readings: Readings) -> dict[str, Any]:
+    asked = load(Address(), request.args).get("suit") or usual_suit(rules)
+    finding = find(rules.deck, sides, asked if asked in SUITS else None, statements, readings)
+    sums = {category.id: category for category in rules.categories if has_calculator(category)}
+    marked = Marked(rules, replace(finding.cards, points=rules.stakes), None)
+    blank = {"sweeps": [0] * sides, "extra": [], "marks": {}, "numbers": [], "drawn": ["cards"]}
     return {
         "asked": asked,
-        "placement": placement,
-        "draft": placement.state,
-        "crops": {card: jpeg_url(crop) for card, crop in placement.crops().items() if asked.suit in (None, card.suit)},
+        "sums": list(sums),
+        "marked": marked,
+        "inquiry": marked.inquiry(sums[asked]) if asked in sums else None,
+        "cards": finding.cards,
         "verdict": finding.verdict,
-        "stage": finding.stage,
-        "sums": list(worked),
-        "worked": worked.get(question),
-        "state": {**placement.to_data(), "shown": shown(worked)},
+        "questions": finding.questions,
+        "state": {**cards_state(finding.cards), **blank, "begun": bool(statements), "undoable": draft.undoable},
     }
+
+
+def _answer(context: dict[str, Any]) -> dict[str, Any]:
+    return {**context["state"], "html": render_template("dispute/regions.html", **context)}

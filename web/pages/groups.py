@@ -80,8 +80,8 @@ def _overview(group: StoredGroup) -> dict[str, Any]:
 
 
 def _state(group: StoredGroup) -> dict[str, Any]:
-    """For static/live.js, with no round in play. It is read before the matches, so it is never newer than they are."""
-    return {"revision": store().groups.revision(group), "key": 0}
+    """For static/live/board.js. It is read before the matches, so it is never newer than they are."""
+    return {"revision": store().groups.revision(group)}
 
 
 @blueprint.get("/g/<link>/pulse")

@@ -2,25 +2,23 @@
 
 from typing import Any
 
-from flask import Blueprint, Response, abort, flash, make_response, redirect, render_template, request, url_for
+from flask import Blueprint, Response, abort, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from sweepkeeper.scorer.cards import BY_CODE
 from sweepkeeper.service import matches
 from sweepkeeper.service.drafts import rounds
-from sweepkeeper.service.drafts.rounds import OpenRound, Rounds
-from sweepkeeper.service.drafts.steps import SentBatch
-from sweepkeeper.service.schemas import load
+from sweepkeeper.service.drafts.rounds import Rounds
 from sweepkeeper.service.series import series_score
 from sweepkeeper.store.records import StoredMatch
+from sweepkeeper.web.http.batches import sent_batch
 from sweepkeeper.web.http.context import count_a_start, open_match, store
 from sweepkeeper.web.http.cookies import note_opened
-from sweepkeeper.web.http.inputs import json_body
 from sweepkeeper.web.http.network import public_url
 from sweepkeeper.web.present.contexts import match_context
 from sweepkeeper.web.present.groups import held_group
 from sweepkeeper.web.present.history import amendment_lines
-from sweepkeeper.web.present.rounds import address_of, cursor, destination, refusal_of
+from sweepkeeper.web.present.rounds import address_of, for_an_earlier_page, round_context, told
 
 blueprint = Blueprint("matches", __name__, url_prefix="/m/<link>")
 
@@ -29,22 +27,30 @@ LATEST_ROUNDS = 40  # the sheet shows no more unless it is asked to
 
 @blueprint.get("")
 def page(link: str) -> ResponseReturnValue:
+    """It holds the screens of the round in play too, so that they open at once, and with no connection."""
     match = open_match(link)
-    return note_opened(make_response(render_template("match/page.html", **_context(Rounds(store(), match)))), match)
+    context = _context(Rounds(store(), match))
+    context["state"]["drawn"].append(context["proposal"].kind)
+    return note_opened(make_response(render_template("match/page.html", **context)), match)
 
 
 @blueprint.post("/live")
-def live(link: str) -> dict[str, Any]:
-    """Takes the sweeps that were marked, and whatever else the phone still held, and gives the match as it stands."""
-    batch = load(SentBatch(), json_body())
-    received = rounds.receive(store(), link, batch)
-    if received.reply == "choose" and (batch.steps or batch.save):
-        return {"go": destination(received)}
-    if said := refusal_of(received):
-        flash(said)
-        return {"go": address_of(received.round, "points")}
-    context = _context(received.rounds, received.round if received.round.ref.place == "in-play" else None)
-    return {**context["state"], "html": render_template("match/regions.html", **context)}
+@blueprint.post("/round/live")
+@blueprint.post("/rounds/<int:serial>/correct/live")
+def live(link: str, **_earlier: int) -> dict[str, Any]:
+    """Takes the phone's steps, and gives the sheet or the round in play, whichever it has open."""
+    sent = sent_batch(lambda old: Rounds(store(), open_match(link)).todays(old))
+    received = rounds.receive(store(), link, sent.batch)
+    if sent.is_earlier:
+        return for_an_earlier_page(received)
+    past = received.rounds
+    if sent.shown == past.in_play and not (past.sheet.finished or past.match.watching):
+        context = match_context(past.match) | round_context(past, past.open(), sent.way)
+        drawn, html = [context["proposal"].kind], render_template("round/regions.html", **context)
+    else:
+        context = _context(past)
+        drawn, html = ["match"], render_template("match/regions.html", **context)
+    return {**context["state"], **told(received, sent.shown), "drawn": drawn, "html": html}
 
 
 @blueprint.get("/board")
@@ -87,17 +93,17 @@ def rematch(link: str) -> ResponseReturnValue:
 @blueprint.get("/rounds/<int:serial>")
 def evidence(link: str, serial: int) -> ResponseReturnValue:
     past = Rounds(store(), match := open_match(link))
-    if (ref := past.ref(serial)).place == "undone":
+    if (opened := past.open(past.deal_of(serial))).setting.undone:
         return redirect(url_for(".page", link=link))
     cropped = store().matches.crops(match, serial)
     crops = {card: url_for(".crop", link=link, serial=serial, code=str(card), v=match.version) for card in cropped}
     return render_template(
         "match/evidence.html",
         **match_context(match),
-        saved=match.rounds[ref.number - 1],
+        saved=match.rounds[opened.setting.number - 1],
         crops=crops,
         changes=[change for change in past.history if change.serial == serial],
-        half_corrected=not match.watching and past.open(ref).draft.unsaved,
+        half_corrected=not match.watching and opened.unsaved and address_of(past, opened.deal_number),
     )
 
 
@@ -120,19 +126,18 @@ def put_back(link: str, serial: int) -> ResponseReturnValue:
     return redirect(url_for(".page", link=link), 303)
 
 
-def _context(past: Rounds, in_play: OpenRound | None = None) -> dict[str, Any]:
-    match, in_play = past.match, in_play or past.open(past.ref())
+def _context(past: Rounds) -> dict[str, Any]:
+    match, in_play = past.match, round_context(past, past.open(), None)
     return {
         **match_context(match),
+        **in_play,
+        "state": {**in_play["state"], "finished": past.sheet.finished, "drawn": ["match"]},
         "group": held_group(match),
-        "draft": in_play.draft.state,
-        "begun": bool(in_play.draft.unsaved_entry),
         "rounds": match.rounds if "all" in request.args else match.rounds[-LATEST_ROUNDS:],
         "changes": past.history[-LATEST_ROUNDS:],
         "amendments": amendment_lines(match, store().matches.amendments(match)[-LATEST_ROUNDS:]),
         "series": series_score(store(), match),
         "numbers": {saved.serial: saved.number for saved in match.rounds},
-        "unsaved": [] if match.watching else past.unsaved(),
+        "unsaved": [] if match.watching else [(it, address_of(past, it.deal_number)) for it in past.unsaved()],
         "last_undo": None if match.watching else past.last_undo,
-        "state": cursor(in_play),
     }

@@ -1,80 +1,76 @@
-"""Entering the next round, or correcting a saved one. A correction's address carries its round's serial."""
+"""A round other than the one in play, which is entered on the match's own page; and the photos of any round."""
 
-import secrets
 from typing import Any
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import Blueprint, Response, abort, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from sweepkeeper.scorer.cards import SUITS
 from sweepkeeper.service.card_styles import style_of
-from sweepkeeper.service.drafts.rounds import OpenRound, Rounds, choose_pink, receive, same_pile
-from sweepkeeper.service.drafts.steps import Keep, SentBatch, StepBatch
-from sweepkeeper.service.matches import sheet_of
-from sweepkeeper.service.schemas import Choice, Whole, load
+from sweepkeeper.service.drafts.rounds import Rounds, choose_pink, receive
+from sweepkeeper.service.schemas import Choice, Whole
+from sweepkeeper.store import limits
+from sweepkeeper.web.http.batches import sent_batch, sent_photo
 from sweepkeeper.web.http.context import open_match, open_to_play, store
-from sweepkeeper.web.http.inputs import json_body, value
-from sweepkeeper.web.http.uploads import sent_photo
-from sweepkeeper.web.i18n.language import _
+from sweepkeeper.web.http.inputs import value
 from sweepkeeper.web.present.contexts import match_context
-from sweepkeeper.web.present.rounds import address_of, destination, refusal_of, round_context
+from sweepkeeper.web.present.rounds import address_of, cut_outs, round_context, told
 
 blueprint = Blueprint("rounds", __name__, url_prefix="/m/<link>")
 
 
 @blueprint.get("/round")
 @blueprint.get("/rounds/<int:serial>/correct")
-def page(link: str, serial: int | None = None) -> ResponseReturnValue:
+def find(link: str, serial: int | None = None) -> ResponseReturnValue:
     rounds = Rounds(store(), open_match(link))
-    opened = rounds.open(rounds.ref(serial))
-    if _is_closed(opened):
+    deal = rounds.in_play if serial is None else rounds.deal_of(serial)
+    return redirect(address_of(rounds, deal, "remarks" if "remarks" in request.args else "round"))
+
+
+@blueprint.get("/deals/<int:deal>")
+def page(link: str, deal: int) -> ResponseReturnValue:
+    rounds = Rounds(store(), match := open_match(link))
+    if match.watching or not 0 < deal < rounds.in_play:
         return redirect(url_for("matches.page", link=link))
-    return render_template("round/page.html", **round_context(rounds, opened, None))
+    context = round_context(rounds, rounds.open(deal), None)
+    context["state"]["drawn"] = [context["proposal"].kind]
+    return render_template("round/page.html", **match_context(match), **context)
 
 
-@blueprint.post("/round/live")
-@blueprint.post("/rounds/<int:serial>/correct/live")
-def live(link: str, **_round: int) -> dict[str, Any]:
-    """The batch names its round, so steps arrive rightly through any page of the match."""
-    batch = load(SentBatch(), json_body())
-    received = receive(store(), link, batch)
-    if address := destination(received) or (_is_closed(received.round) and url_for("matches.page", link=link)):
-        return {"go": address}
-    context = round_context(received.rounds, received.round, batch.way)
-    return {**context["state"], "html": render_template("round/regions.html", **context), "say": refusal_of(received)}
+@blueprint.post("/deals/<int:deal>/live")
+def live(link: str, deal: int) -> dict[str, Any]:
+    """A batch names its round, so steps arrive rightly through any page of the match."""
+    sent = sent_batch(lambda old: Rounds(store(), open_match(link)).todays(old))
+    received = receive(store(), open_to_play(link).link, sent.batch)
+    rounds, answer = received.rounds, told(received, None)
+    if received.deal == deal and received.reply in ("done", "overtaken"):
+        if "say" in answer:
+            flash(answer["say"])
+        return {"go": url_for("matches.page", link=link)}
+    context = round_context(rounds, rounds.open(deal), sent.way)
+    html = render_template("round/regions.html", **match_context(rounds.match), **context)
+    return {**context["state"], **answer, "drawn": [context["proposal"].kind], "html": html}
 
 
 @blueprint.post("/round/photo")
 @blueprint.post("/rounds/<int:serial>/correct/photo")
-def photo(link: str, **_round: int) -> dict[str, Any]:
+def photo(link: str, **_earlier: int) -> dict[str, Any]:
     match = open_to_play(link)
-    reading, batch = sent_photo(style_of(match).pack_id)
-    twin = batch and same_pile(store(), match, batch)
-    if batch is None or twin is not None:
-        return {"unusable": render_template("entry/unusable.html", reading=reading, twin=twin, **match_context(match))}
-    received = receive(store(), link, batch)
-    return {"go": destination(received)} if received.reply == "choose" else {}
+    reading, batch = sent_photo(style_of(match).pack_id, lambda old: Rounds(store(), match).todays(old))
+    if batch is None:
+        return {"unusable": render_template("entry/unusable.html", reading=reading, **match_context(match))}
+    return told(receive(store(), link, batch), None)
 
 
-@blueprint.post("/rounds/<int:serial>/keep")
-def keep(link: str, serial: int) -> ResponseReturnValue:
-    """Keeps the round as it was saved, unless more has arrived for it than the player has seen."""
-    known = value(request.form, "known", Whole(0, 10**9, load_default=10**9))
-    key = Rounds(store(), open_match(link)).ref(serial).key
-    received = receive(store(), link, StepBatch(key, known, steps=[Keep(id=secrets.token_hex(8))]))
-    if received.round.draft.unsaved:
-        flash(_("Another phone has just changed this round. Look again, then save."))
-        return redirect(address_of(received.round, "points"), 303)
-    return redirect(url_for("matches.page", link=link), 303)
+@blueprint.get("/deals/<int:deal>/crops/<name>.css")
+def crops(link: str, deal: int, name: str) -> Response:
+    return cut_outs(name, Rounds(store(), open_to_play(link)).open(deal).readings.get(name) or abort(404))
 
 
 @blueprint.post("/pink")
 def pink(link: str) -> ResponseReturnValue:
     """The answer to "Which card is pink?"."""
-    serial = value(request.form, "serial", Whole(0, 2**62, load_default=None))
+    deal = value(request.form, "deal", Whole(1, limits.DRAFTS, load_default=None))
     choose_pink(store(), open_match(link), value(request.form, "suit", Choice(*SUITS, required=True)))
-    return redirect(url_for(".page", link=link, serial=serial), 303)
-
-
-def _is_closed(opened: OpenRound) -> bool:
-    return opened.match.watching or (opened.ref.place == "in-play" and sheet_of(opened.match).finished)
+    rounds = Rounds(store(), open_match(link))
+    return redirect(address_of(rounds, deal or rounds.in_play, "photo"), 303)

@@ -2,7 +2,6 @@
 
 import zlib
 from base64 import b64encode
-from colorsys import hls_to_rgb, rgb_to_hls
 from functools import cache
 from pathlib import Path
 
@@ -28,9 +27,6 @@ _SUIT_INKS = {
     "french": {"S": "#1c1c22", "H": "#c81e1e", "D": "#c81e1e", "C": "#1c1c22"},
     "italian": {"S": "#1c55b0", "H": "#c81e1e", "D": "#8f5c00", "C": "#1d7232"},
 }
-_PALE_LIGHTNESS = 0.76
-_PALE_BLACK = "#e9efe6"
-_GREY_BELOW = 0.2  # saturation
 USUAL_LETTERS = LANGUAGES["en"].ranks
 LETTERINGS = {spoken.ranks for spoken in LANGUAGES.values()}
 
@@ -47,14 +43,6 @@ _drawings = Environment(
 
 def ink(style: CardStyle, suit: str) -> str:
     return COLOUR_INKS[style.colour(suit)] if style.family == "kids" else _SUIT_INKS[style.family][suit]
-
-
-def pale_ink(style: CardStyle, suit: str) -> str:
-    """The same hue, light enough to be read on the baize."""
-    hue, _lightness, saturation = rgb_to_hls(*(part / 255 for part in bytes.fromhex(ink(style, suit)[1:])))
-    if saturation < _GREY_BELOW:
-        return _PALE_BLACK
-    return "#" + bytes(round(255 * part) for part in hls_to_rgb(hue, _PALE_LIGHTNESS, min(1, saturation * 1.2))).hex()
 
 
 @cache

@@ -1,33 +1,21 @@
-"""What the pages that enter a round are drawn from, and where a phone is sent next."""
+"""What the screens of a round are drawn from, and what a phone is told about its steps."""
 
-from collections.abc import Mapping
 from typing import Any
 
-from flask import flash, url_for
+from flask import Response, flash, url_for
 
-from sweepkeeper.scorer.calculators import Working
 from sweepkeeper.scorer.game import Rules
-from sweepkeeper.scorer.notation import write_cards
 from sweepkeeper.scorer.rounds import LONGEST_NOTE
+from sweepkeeper.service.drafts.cards import Cards
+from sweepkeeper.service.drafts.proposal import Proposal
 from sweepkeeper.service.drafts.rounds import OpenRound, Received, Rounds
 from sweepkeeper.service.drafts.steps import Way
+from sweepkeeper.vision.detections import PhotoReading
 from sweepkeeper.vision.inference.evidence import HowMany
 from sweepkeeper.web.i18n.language import _
-from sweepkeeper.web.present.contexts import match_context
+from sweepkeeper.web.present.cards import jpeg_url
 
-
-def cursor(opened: OpenRound) -> dict[str, Any]:
-    """What a phone notes beside its steps, so that they find their round however late they arrive."""
-    return {
-        "key": opened.ref.key,
-        "known": len(opened.draft.log),
-        "number": opened.ref.number,
-        "settled": opened.draft.settled,
-        "revision": opened.match.revision,
-        "sweeps": opened.draft.state.sweeps,
-        "phones": opened.draft.entering,  # and the pile that each is entering
-        "formerKey": opened.row and opened.row.id,  # by which an unsent photo of format 1 names its round
-    }
+_A_DAY = 24 * 3600
 
 
 def can_count_together(rules: Rules) -> bool:
@@ -35,86 +23,87 @@ def can_count_together(rules: Rules) -> bool:
     return bool(rules.categories) and all(category.asks_who for category in rules.categories)
 
 
-def shown(workings: Mapping[str, Working]) -> list[dict[str, Any]]:
-    """The cards that are chosen in each calculator, as static/calculator.js marks them."""
-    return [
-        {"category": category, "side": it.side, "suit": it.suit, "card": it.card and str(it.card)}
-        for category, working in workings.items()
-        for it in working.shown
-    ]
+def address_of(rounds: Rounds, deal: int, screen: str = "points") -> str:
+    if deal == rounds.in_play:
+        return url_for("matches.page", link=rounds.match.link, _anchor=screen)
+    return url_for("rounds.page", link=rounds.match.link, deal=deal, _anchor=screen)
 
 
-def address_of(opened: OpenRound, screen: str | None = None) -> str:
-    return url_for("rounds.page", link=opened.match.link, serial=opened.ref.serial, _anchor=screen)
-
-
-def destination(received: Received) -> str | None:
-    """Where a phone that cannot stay with its round goes. It is told why, if that was not its own doing."""
-    opened, number = received.round, received.round.ref.number
-    sheet = url_for("matches.page", link=opened.match.link)
-    match received.reply:
-        case "choose":
-            return address_of(opened, "points")
-        case "overtaken" | "interrupted" if opened.ref.place == "undone":
-            flash(_("That round was undone on another phone."))
-            return sheet
-        case "interrupted":
-            flash(
-                _(
-                    "Another phone saved round %(number)s while you were entering it. Finish, and save it again.",
-                    number=number,
-                )
-            )
-            return address_of(opened)
-        case "overtaken":
-            flash(_("Round %(number)s was saved on another phone.", number=number))
-            return sheet
-        case "over":
-            flash(_("The match ended before round %(number)s was saved.", number=number))
-            return sheet
-        case "done":
-            return address_of(opened) if opened.ref.place == "in-play" and opened.draft.unsaved_entry else sheet
-    return None
-
-
-def refusal_of(received: Received) -> str | None:
-    """Why the round was not saved."""
-    if received.reply == "changed":
-        return _("Another phone has just changed this round. Look again, then save.")
-    if received.reply == "doubted":
-        return _("Not saved yet: look at the numbers first.")
-    return _("Not saved: another phone has not finished.") if received.reply == "unfinished" else None
+def cards_state(cards: Cards) -> dict[str, Any]:
+    placings = cards.resolution.placings.items()
+    placed = {str(card): {"side": it.side, "basis": cards.basis[card]} for card, it in placings}
+    return {"cards": placed, "rest": cards.rest, "waiting": cards.waiting, "photos": len(cards.photos)}
 
 
 def round_context(rounds: Rounds, opened: OpenRound, way: Way | None) -> dict[str, Any]:
-    table, draft, ref = match_context(opened.match), opened.draft, opened.ref
-    proposal = opened.table.propose(draft.state, way)
-    placement = proposal.placement
-    counting = None
-    if table["children"] and not placement.unplaced:
-        piles = [write_cards(pile) for pile in placement.piles]
-        counting = url_for("children.count", link=opened.match.link, pile=piles, then=address_of(opened, "points"))
+    """`state` is the `State` of static/live/expected.js."""
+    draft, setting, match = opened.draft, opened.setting, opened.match
+    proposal = Proposal(draft, setting, way)
+    cards, score, children = proposal.cards, proposal.score, match.setup.options.get("children", False)
+    state = {
+        **cards_state(cards),
+        "revision": match.revision,
+        "deal": opened.deal_number,
+        "base": setting.base,
+        "number": setting.number,
+        "way": draft.way,
+        "begun": draft.begun,
+        "undoable": draft.undoable,
+        "sweeps": draft.sweeps,
+        "extra": draft.extra,
+        "note": draft.note,
+        "marks": proposal.marked.answers if proposal.kind == "marked" else {},
+        "numbers": proposal.written.numbers,
+        "tallies": {award.category: award.counts for award in score.awards} if score and children else {},
+        "clashing": bool(proposal.marked.clashing if proposal.kind == "marked" else proposal.written.clashing),
+        "action": proposal.action,
+    }
     return {
-        **table,
-        "here": {"link": opened.match.link, "serial": ref.serial},
-        "round": draft,
-        "following": rounds.following(ref) if draft.contested else None,
-        "changed": draft.round is not None and (draft.unsaved or proposal.round != draft.round),
-        "before": draft.round and table["sheet"].preview(draft.round, ref.number),
-        "saved": ref.entry,
+        "state": state,
         "proposal": proposal,
-        "placement": placement,
-        "draft": placement.state,
-        "photographed": [opened.readings[name] for name in placement.readings],
-        "score": proposal.round and table["sheet"].preview(proposal.round, ref.number),
-        "counting": counting,
+        "cards": cards,
+        "questions": proposal.questions,
+        "here": {"link": match.link, "deal": opened.deal_number},
+        "before": setting.saved and rounds.sheet.preview(setting.saved.round, setting.number),
+        "differs": setting.saved and opened.unsaved,
+        "following": draft.late and (deal := rounds.following(opened.deal_number)) and rounds.number(deal),
+        "photographed": [opened.readings[name] for name in cards.photos],
         # "21 cards, right?" would give the children's count away, so it waits until they have made it.
-        "after_count": table["children"] and all(isinstance(question, HowMany) for question in placement.questions),
-        "state": {
-            **cursor(opened),
-            **placement.to_data(),
-            "way": placement.state.way,
-            "shown": shown(proposal.workings),
-        },
+        "after_count": children and proposal.round and all(isinstance(it, HowMany) for it in proposal.questions),
         "longest_note": LONGEST_NOTE,
     }
+
+
+def told(received: Received, shown: int | None) -> dict[str, str]:
+    """Where the phone should go, or what it should be told. `shown` is the deal whose screens it has open."""
+    rounds, deal = received.rounds, received.deal or received.rounds.in_play
+    number, is_saved = rounds.number(deal), deal < rounds.first_unsaved
+    match received.reply:
+        case "choose":
+            return {"go": address_of(rounds, deal)}
+        case "changed":
+            return {"say": _("Another phone has just changed round %(number)s. Look again, then save.", number=number)}
+        case "blocked" if rounds.sheet.finished:
+            return {"say": _("The match ended before round %(number)s was saved.", number=number)}
+        case "blocked":
+            return {"say": _("Round %(number)s must be saved first.", number=rounds.number(rounds.first_unsaved))}
+        case "overtaken" | "stay" if is_saved and (received.reply == "overtaken" or shown == deal):
+            if rounds.number(deal + 1) == number:
+                return {"say": _("That round was undone on another phone.")}
+            return {"say": _("Round %(number)s was saved on another phone.", number=number)}
+    return {}
+
+
+def for_an_earlier_page(received: Received) -> dict[str, str]:
+    """A page of an earlier release cannot draw today's answers, so it is sent to a fresh one."""
+    answer = told(received, None)
+    if "say" in answer:
+        flash(answer["say"])
+    return {"go": answer.get("go") or url_for("matches.page", link=received.rounds.match.link)}
+
+
+def cut_outs(name: str, reading: PhotoReading) -> Response:
+    """A photo's crops as one stylesheet, which a phone fetches once however often its page is drawn again."""
+    crops = enumerate(jpeg_url(detection.crop) for detection in reading.detections)
+    rules = (f".crop-{name}-{index}{{background-image:url({crop})}}\n" for index, crop in crops)
+    return Response("".join(rules), mimetype="text/css", headers={"Cache-Control": f"private, max-age={_A_DAY}"})

@@ -1,0 +1,58 @@
+// Which screen of a page is shown. Each that led to it has its place in the browser's history, so Back retraces them.
+
+export class Screens {
+  /** @type {string[]} */
+  trail = history.state?.trail ?? [location.hash.slice(1)];
+  depth = this.trail.length; // of the history, which takes a moment to go back
+  goingBack = false;
+  /** @type {string | null} */
+  leavingFor = null;
+
+  /** @param {() => void} changed */
+  constructor(changed) {
+    this.changed = changed;
+    addEventListener("popstate", () => {
+      const trail = history.state?.trail ?? [location.hash.slice(1)];
+      this.depth = trail.length;
+      if (!this.goingBack) this.trail = trail;
+      this.goingBack = false;
+      this.show(this.trail);
+    });
+  }
+
+  get current() {
+    return this.trail[this.trail.length - 1];
+  }
+
+  /** Back to the screen if it led here, and otherwise on to it. @param {string} screen */
+  open(screen) {
+    const at = this.trail.indexOf(screen);
+    this.show(at < 0 ? [...this.trail, screen] : this.trail.slice(0, at + 1));
+  }
+
+  /** Back will not come to these screens again. @param {string} url */
+  leave(url) {
+    this.leavingFor = url;
+    this.show(this.trail.slice(0, 1));
+  }
+
+  /** @param {string[]} trail At most one longer than the present one. */
+  show(trail) {
+    const moved = trail[trail.length - 1] !== document.body.dataset.screen;
+    this.trail = trail;
+    if (!this.goingBack && trail.length < this.depth) {
+      this.goingBack = true;
+      history.go(trail.length - this.depth);
+    } else if (!this.goingBack && this.leavingFor) location.replace(this.leavingFor);
+    else if (!this.goingBack) {
+      const address = location.pathname + location.search + (this.current === "match" ? "" : `#${this.current}`);
+      history[trail.length > this.depth ? "pushState" : "replaceState"]({ trail }, "", address);
+      this.depth = trail.length;
+    }
+    if (this.leavingFor) return;
+    document.body.dataset.screen = this.current;
+    this.changed();
+    if (moved) scrollTo(0, 0);
+    if (moved) /** @type {HTMLElement | null} */ (document.querySelector("h1[tabindex]"))?.focus({ preventScroll: true });
+  }
+}
