@@ -3,5 +3,7 @@
 import { Connection } from "./connection.js";
 import { showWhen } from "./dom.js";
 
-const connection = new Connection({ changed: () => showWhen(["match", connection.outbox.offline && "offline"], connection.state.sweeps) });
+const connection = new Connection({
+  draw: () => showWhen(["match", connection.outbox.offline && "offline"], connection.state.sweeps),
+});
 connection.start();

@@ -15,7 +15,7 @@ export const phone = recall("phone");
 export const urls = /** @type {Record<string, string>} */ (one("#live").dataset);
 
 /** @param {string} words */
-export function say(words) {
+function say(words) {
   Object.assign(one("#trouble"), { textContent: words, hidden: !words });
 }
 
@@ -25,12 +25,13 @@ export class Connection {
   outbox = EMPTY;
   kept = `outbox ${urls.owner}`;
 
-  /** @param {{asked?: () => object, changed: () => void, leave?: (url: string) => void}} page `asked` goes with each batch. */
+  /** @param {{asked?: () => object, draw: () => void, leave?: (url: string) => void}} page `asked` goes with each batch. */
   constructor(page) {
     this.page = page;
     const earlier = notesUnder(`steps ${urls.owner}`).sort();
     if (earlier.length) note(this.kept, [...fromEarlier(earlier.flatMap(recall)), ...(recall(this.kept) ?? [])]);
     earlier.forEach((name) => note(name, null));
+    this.outbox = { ...EMPTY, steps: recall(this.kept) ?? [] };
   }
 
   start() {
@@ -38,7 +39,8 @@ export class Connection {
     for (const type of ["online", "offline"]) addEventListener(type, () => this.handle({ type: "wanted" }));
     addEventListener("pageshow", ({ persisted }) => {
       if (!persisted) return;
-      [this.outbox, this.state] = [EMPTY, { ...this.state, drawn: [] }];
+      this.outbox = EMPTY;
+      this.outdate();
       this.handle({ type: "wanted" });
     });
     on("a[href^='/']", (_link, event) => {
@@ -50,6 +52,11 @@ export class Connection {
     stayAwake();
     setInterval(() => document.hidden || this.handle({ type: "tick" }), POLL_MS);
     this.handle(recall(this.kept) ? { type: "wanted" } : { type: "polled", moved: false });
+  }
+
+  /** What the server drew is not to be trusted until it has answered again. */
+  outdate() {
+    this.state = { ...this.state, drawn: [] };
   }
 
   /** The steps are read afresh each time, as another tab may share them. @param {import("./outbox.js").Event} event */
@@ -65,12 +72,12 @@ export class Connection {
       else if (this.page.leave) this.page.leave(effect.url);
       else location.replace(effect.url);
     }
-    if (event.type !== "tick") this.page.changed();
+    if (event.type !== "tick") this.page.draw();
   }
 
   /** @param {import("./outbox.js").Waiting[]} steps */
   async send(steps) {
-    const { deal, base, batch } = steps[0] ?? this.state;
+    const [{ deal, base }, batch] = [steps[0] ?? this.state, steps[0]?.batch];
     let answer;
     try {
       answer = await ask(urls.url, { json: { phone, ...(batch ?? { deal, base, steps, ...this.page.asked?.() }) } });
@@ -86,7 +93,11 @@ export class Connection {
   async poll() {
     if (!urls.poll) return;
     try {
-      const answer = await fetch(urls.poll, { headers: { Accept: "application/json" }, cache: "no-store", signal: AbortSignal.timeout?.(POLL_TIMEOUT_MS) });
+      const answer = await fetch(urls.poll, {
+        headers: { Accept: "application/json" },
+        cache: "no-store",
+        signal: AbortSignal.timeout?.(POLL_TIMEOUT_MS),
+      });
       this.handle({ type: "polled", moved: !answer.ok || (await answer.json()).revision !== this.state.revision });
     } catch {
       this.handle({ type: "wanted" }); // whether that fails too tells if the connection is gone
@@ -98,5 +109,6 @@ export class Connection {
 let wakeLock;
 
 async function stayAwake() {
-  if (!document.hidden && wakeLock?.released !== false) wakeLock = await navigator.wakeLock?.request("screen").catch(() => null);
+  if (!document.hidden && wakeLock?.released !== false)
+    wakeLock = await navigator.wakeLock?.request("screen").catch(() => null);
 }

@@ -1,35 +1,18 @@
-// Counting together. With no pile entered, the children's counts are the round's entry, and are right when together they
-// make the whole. With piles, each count is checked against its pile. After a wrong one the page counts along, tap by tap.
+// Counting together. With no pile entered, the children's counts are the round's entry. With piles, each count is checked
+// against its pile. After a wrong one the page counts along, tap by tap.
 
 import { note, recall } from "../kept.js";
 import { figure } from "../page.js";
 import { urls } from "./connection.js";
 import { all, dataOf, on, one, write } from "./dom.js";
+import { bounds, nextTurn } from "./turns.js";
 
 const PRAISE_MS = 1600;
 
-/** @typedef {{category: string, side: number, total: number}} Turn One child counts one kind of card. */
-/** @typedef {Record<string, number | null | (number | null)[]>} Marks */
-
-/**
- * The next count to ask for. If a kind's counts do not make its total, each child counts again, and then card by card.
- * @type {(turns: Turn[], marks: Marks, tries: Record<string, number>) => {turn: Turn, stage: string} | undefined}
- */
-export function nextTurn(turns, marks, tries) {
-  for (const turn of turns) {
-    const [counts, tried] = [marks[turn.category], tries[turn.category] ?? 0];
-    if (!Array.isArray(counts) || counts[turn.side] === null) return { turn, stage: "guessing" };
-    const fits = counts.includes(null) || counts.reduce((/** @type {number} */ sum, it) => sum + (it ?? 0), 0) === turn.total;
-    if (!fits && tried % counts.length === turn.side) return { turn, stage: tried < counts.length ? "recounting" : "along" };
-  }
-}
-
-/** Of one suit a child has no more than their pile, and no fewer than the other suits leave. @type {(turn: Turn, pile: number | undefined, deck: number) => number[]} */
-export const bounds = ({ total }, pile, deck) => (total === deck || pile === undefined ? [0, total] : [pile - (deck - total), Math.min(total, pile)]);
-
-/** Only with a voice of the phone's own, because the others send the words, and a child's name, to their maker. @param {string} words */
-function speak(words) {
-  const voice = window.speechSynthesis?.getVoices().find((each) => each.localService && each.lang.startsWith(document.documentElement.lang));
+/** Only with a voice of the phone's own, because the others send the words, and a child's name, to their maker. */
+function speak(words = "") {
+  const { lang } = document.documentElement;
+  const voice = window.speechSynthesis?.getVoices().find((each) => each.localService && each.lang.startsWith(lang));
   if (!voice) return;
   speechSynthesis.cancel();
   speechSynthesis.speak(Object.assign(new SpeechSynthesisUtterance(words), { voice, lang: voice.lang }));
@@ -37,73 +20,102 @@ function speak(words) {
 
 export class Count {
   screen = one("#count");
-  panels = all(".turn", this.screen);
-  turns = all(".turn[data-side]").map((it) => ({ category: it.dataset.category ?? "", side: Number(it.dataset.side), total: Number(it.dataset.total) }));
-  /** @type {{turn?: Turn, stage: string, words?: string, count?: number}} */
+  panels = all(".turn");
+  /** @type {import("./turns.js").Turn[]} */
+  turns = all("[data-turn]").map((panel) => dataOf(panel, "turn"));
+  /** @type {{turn?: import("./turns.js").Turn, stage: string, right?: number, words?: string}} */
   now = { stage: "" };
-  tapped = 0;
+  counted = 0; // by tapping, or as the answer that is being praised
+  most = 0;
+  said = "";
 
-  /** @param {import("./piles.js").Page} page */
+  /** @param {import("./round.js").RoundPage} page */
   constructor(page) {
     this.page = page;
-    on("[data-guess]", (button) => this.answer(Number(button.dataset.guess)));
-    on("[data-counted]", () => this.answer(this.tapped));
+    on("[data-guess]", (button) => this.answer(dataOf(button, "guess")));
+    on("[data-counted]", () => this.answer(this.counted));
     on(".next-card", () => {
-      this.tapped = Math.min(this.tapped + 1, this.now.turn?.total ?? 0);
-      if (this.tapped === this.now.count) return this.answer(this.tapped);
-      speak(String(this.tapped));
-      page.screens.changed();
+      this.counted = Math.min(this.counted + 1, this.most);
+      if (this.counted === this.now.right) return this.answer(this.counted);
+      speak(String(this.counted));
+      page.draw();
     });
-    on(".holders-of button", () => this.isDone(page.round()) && page.screens.open("points"));
+    on(".holders-of button", () => this.goOnIfDone());
   }
 
   /** How far this phone has got in this round: recounts by kind of card, and turns checked against the piles. */
   get progress() {
-    const [kept, { deal, begun }] = [recall(`count ${urls.owner}`), this.page.round()];
+    const [kept, { deal, begun }] = [recall(`count ${urls.owner}`), this.page.round];
     return kept?.deal === deal && begun ? kept : { deal, tries: {}, checked: 0, wrong: false };
   }
 
-  /** @param {import("./expected.js").State} round */
-  isDone = ({ marks }) => !nextTurn(this.turns, marks, {}) && this.panels.every((panel) => marks[panel.dataset.category ?? ""] !== undefined);
+  goOnIfDone() {
+    if (this.now.stage === "counted" && this.page.screens.current === "count") this.page.go("points");
+  }
 
   /** @param {number} count */
   answer(count) {
-    const [{ turn, stage, count: right }, progress, { dataset }] = [this.now, this.progress, this.screen];
+    const [{ turn, stage, right }, { page, progress }] = [this.now, this];
     if (!turn) return;
-    if (right !== undefined) Object.assign(progress, { checked: progress.checked + Number(count === right), wrong: count !== right });
-    else if (stage !== "guessing") progress.tries[turn.category] = (progress.tries[turn.category] ?? 0) + 1;
-    if (right === undefined) this.page.take({ do: "count", ...turn, count });
+    let praise = count === right ? (stage === "along" ? "helped" : "right") : null;
+    if (right === undefined) {
+      if (stage !== "guessing") progress.tries[turn.category] = (progress.tries[turn.category] ?? 0) + 1;
+      page.take({ do: "count", ...turn, count });
+      if (nextTurn(this.turns, page.round.marks)?.turn.category !== turn.category) praise = "fit";
+    } else Object.assign(progress, { checked: progress.checked + Number(count === right), wrong: count !== right });
     note(`count ${urls.owner}`, progress);
-    const fits = right === undefined && nextTurn(this.turns, this.page.round().marks, {})?.turn.category !== turn.category;
-    const words = fits ? dataset.fit?.replace("#", figure(turn.total)) : count === right && dataset[stage === "along" ? "helped" : "right"]?.replace("#", figure(count));
-    [this.tapped, this.now] = [0, words ? { turn, stage: "praising", words, count } : { stage: "" }];
-    if (words) setTimeout(() => this.page.screens.changed(void (this.now = { stage: "praised" })), PRAISE_MS);
-    this.page.screens.changed();
+    this.counted = 0;
+    if (praise) this.praise(turn, praise, praise === "fit" ? turn.total : count);
+    page.draw();
   }
 
-  /** Gives its flags. `piles` has the true counts, where piles were entered. @type {(round: import("./expected.js").State, piles?: Record<string, number[]>) => unknown[]} */
-  draw(round, piles) {
-    const { progress, screen, now: before } = this;
-    const checking = piles && this.turns.filter((it) => piles[it.category]?.[it.side])[progress.checked];
-    const next = piles ? checking && { turn: checking, stage: progress.wrong ? "along" : "guessing", count: piles[checking.category][checking.side] } : nextTurn(this.turns, round.marks, progress.tries);
-    const who = piles ? undefined : this.panels.find((panel) => round.marks[panel.dataset.category ?? ""] === undefined);
-    if (before.stage !== "praising") this.now = next ?? { stage: who ? "choosing" : "counted" };
-    if (before.stage === "praised" && this.now.stage === "counted") queueMicrotask(() => this.page.screens.open("points"));
-    const { turn, stage, words = stage === "along" ? screen.dataset[piles ? "start" : "clash"] : "" } = this.now;
-    const panel = turn ? this.panels[this.turns.indexOf(turn)] : who;
-    const whole = round.marks[this.turns[0]?.category];
-    const [least, most] = turn ? bounds(turn, !piles && Array.isArray(whole) ? (whole[turn.side] ?? undefined) : undefined, Number(screen.dataset.deck)) : [];
-    this.panels.forEach((each) => (each.hidden = each !== panel));
-    screen.className = `stack side-${turn?.side ?? 0}`;
-    screen.style.setProperty("--back", panel?.querySelector(".suit-sign")?.getAttribute("color") ?? "var(--felt-light)"); // pink cards are counted in pink
-    for (const button of all("[data-guess]")) button.hidden = !(dataOf(button, "guess") >= least && dataOf(button, "guess") <= most);
-    write(one("output", screen), figure(stage === "praising" ? (this.now.count ?? 0) : this.tapped));
+  /** @type {(turn: import("./turns.js").Turn, kind: string, count: number) => void} */
+  praise(turn, kind, count) {
+    this.counted = count;
+    this.now = { turn, stage: "praising", words: this.screen.dataset[kind]?.replace("#", figure(count)) };
+    setTimeout(() => {
+      [this.now, this.counted] = [{ stage: "" }, 0];
+      this.page.draw();
+      this.goOnIfDone();
+    }, PRAISE_MS);
+  }
+
+  /** @param {import("./expected.js").State} round */
+  next({ marks, tallies }) {
+    const { checked, wrong, tries } = this.progress;
+    if (this.page.kind !== "cards") return nextTurn(this.turns, marks, tries);
+    const turn = this.turns.filter(({ category, side }) => tallies?.[category][side])[checked];
+    return turn && { turn, stage: wrong ? "along" : "guessing", right: tallies?.[turn.category][turn.side] };
+  }
+
+  /** Gives its flags. @param {import("./expected.js").State} round */
+  draw(round) {
+    const [{ screen, turns, panels }, byPiles] = [this, this.page.kind === "cards"];
+    const whoHas = byPiles
+      ? undefined
+      : panels.find((panel) => round.marks[panel.dataset.category ?? ""] === undefined);
+    if (this.now.stage !== "praising") this.now = this.next(round) ?? { stage: whoHas ? "choosing" : "counted" };
+    const { turn, stage, words = stage === "along" ? screen.dataset[byPiles ? "start" : "clash"] : "" } = this.now;
+    const panel = turn ? panels[turns.indexOf(turn)] : whoHas;
+    const piles = round.marks[turns[0]?.category];
+    const [least, most] = turn
+      ? bounds(turn, Array.isArray(piles) ? piles[turn.side] : null, dataOf(screen, "deck"))
+      : [];
+    this.most = most;
+    for (const each of panels) each.hidden = each !== panel;
+    for (const button of all("[data-guess]"))
+      button.hidden = dataOf(button, "guess") < least || dataOf(button, "guess") > most;
+    // Pink cards are counted in pink.
+    screen.style.setProperty(
+      "--back",
+      panel?.querySelector(".suit-sign")?.getAttribute("color") ?? "var(--felt-light)",
+    );
+    write(one("output", screen), figure(this.counted));
     write(one("[role=status]", screen), words ?? "");
-    const tens = one(".tens", screen);
-    while (tens.children.length > this.tapped) tens.lastElementChild?.remove();
-    while (tens.children.length < this.tapped) tens.append(Object.assign(document.createElement("span"), { textContent: figure(tens.children.length + 1) }));
-    if (this.said !== `${stage} ${panel?.textContent}`) speak(words || (panel?.querySelector("h2")?.textContent ?? ""));
-    this.said = `${stage} ${panel?.textContent}`;
+    all(".tens > *").forEach((card, at) => (card.hidden = stage !== "along" || at >= this.counted));
+    const saying = words || panel?.querySelector("h2")?.textContent || "";
+    if (this.said !== stage + saying) speak(saying);
+    this.said = stage + saying;
     return [stage, stage === "recounting" && "guessing"];
   }
 }

@@ -27,7 +27,8 @@ export function write(element, text) {
  * @type {(flags: unknown[], sweeps?: number[]) => void}
  */
 export function showWhen(flags, sweeps = []) {
-  const holds = (/** @type {string} */ term) => (term[0] === "!" ? !flags.includes(term.slice(1)) : term.split("|").some((it) => flags.includes(it)));
+  const holds = (/** @type {string} */ term) =>
+    term[0] === "!" ? !flags.includes(term.slice(1)) : term.split("|").some((it) => flags.includes(it));
   document.body.dataset.flags = flags.filter(Boolean).join(" ");
   for (const element of all("[data-when]")) element.hidden = !element.dataset.when?.trim().split(/\s+/).every(holds);
   for (const counter of all("[data-sweeps]")) {
@@ -45,7 +46,8 @@ export function update(html) {
   for (const region of [...fresh.content.children]) {
     const old = document.getElementById(region.id);
     const beforeAttributeUpdated = (/** @type {string} */ name, /** @type {Element} */ element) =>
-      !(THE_PHONES_OWN.includes(name) && element.matches("details, [data-when], .photo *")) && !(name === "href" && element.matches("[data-photo]"));
+      !(THE_PHONES_OWN.includes(name) && element.matches("details, [data-when], .photo *")) &&
+      !(name === "href" && element.matches("[data-photo]"));
     if (old) Idiomorph.morph(old, region, { ignoreActiveValue: true, callbacks: { beforeAttributeUpdated } });
   }
   localTimes();
@@ -53,7 +55,10 @@ export function update(html) {
 
 /** The whole number in a box, in any numerals, or null. A box that holds anything else is marked. @param {HTMLInputElement} box */
 export function numberIn(box) {
-  const digits = box.value.trim().replace(/[٠-٩۰-۹]/g, (digit) => String(digit.charCodeAt(0) % 16)).replace(/[−–]/, "-");
+  const digits = box.value
+    .trim()
+    .replace(/[٠-٩۰-۹]/g, (digit) => String(digit.charCodeAt(0) % 16))
+    .replace(/[−–]/, "-");
   const valid = ("signed" in box.dataset ? /^[-+]?\d{0,3}$/ : /^\d{0,3}$/).test(digits);
   box.setAttribute("aria-invalid", String(!valid));
   return valid && /\d/.test(digits) ? Number(digits) : null;

@@ -5,7 +5,7 @@
 /** @typedef {{steps: Waiting[], flight: Waiting[] | null, wanted: boolean, offline: boolean, go: string | null}} Outbox */
 /**
  * @typedef {{type: "took", step: Waiting} | {type: "wanted" | "tick"} | {type: "polled", moved: boolean}
- *   | {type: "answered", go?: string, say?: string} | {type: "failed", passing: boolean, say?: string}} Event
+ *   | {type: "answered" | "uploaded", go?: string, say?: string} | {type: "failed", passing: boolean, say?: string}} Event
  */
 /** @typedef {{type: "send", steps: Waiting[]} | {type: "poll"} | {type: "say", words: string} | {type: "leave", url: string}} Effect */
 
@@ -34,6 +34,10 @@ export function next(box, event) {
       const said = event.say || box.offline ? [/** @type {Effect} */ ({ type: "say", words: event.say ?? "" })] : [];
       return onward({ ...left, wanted, offline: false, go: box.go ?? (stays ? null : (event.go ?? null)) }, said);
     }
+    case "uploaded":
+      return onward({ ...box, wanted: true, go: box.go ?? event.go ?? null }, [
+        { type: "say", words: event.say ?? "" },
+      ]);
     case "failed": {
       // What the server refuses for good would hold up all that follows. Anything else goes again at the next tick.
       const left = event.passing ? { ...box, flight: null, wanted: box.wanted || Boolean(box.flight) } : struckOff(box);
@@ -55,7 +59,11 @@ function onward(box, effects = []) {
   if (!box.wanted && !box.steps.length) return [box, effects];
   const [first] = box.steps;
   const end = box.steps.findIndex(
-    (step, at) => step.deal !== first.deal || step.base !== first.base || at === LONGEST_BATCH || LAST_IN_BATCH.includes(box.steps[at - 1]?.do),
+    (step, at) =>
+      step.deal !== first.deal ||
+      step.base !== first.base ||
+      at === LONGEST_BATCH ||
+      LAST_IN_BATCH.includes(box.steps[at - 1]?.do),
   );
   const steps = box.steps.slice(0, end < 0 ? undefined : end);
   return [{ ...box, flight: steps, wanted: false }, [...effects, { type: "send", steps }]];
@@ -66,7 +74,11 @@ export function fromEarlier(batches) {
   return batches.flatMap((batch, number) =>
     Array.from({ length: Math.ceil(batch.steps.length / LONGEST_BATCH) || 1 }, (_, part) => {
       const end = (part + 1) * LONGEST_BATCH;
-      const piece = { ...batch, steps: batch.steps.slice(end - LONGEST_BATCH, end), save: end < batch.steps.length ? null : batch.save };
+      const piece = {
+        ...batch,
+        steps: batch.steps.slice(end - LONGEST_BATCH, end),
+        save: end < batch.steps.length ? null : batch.save,
+      };
       return { do: "earlier", id: `earlier-${number}-${part}`, deal: 0, base: "", batch: piece };
     }),
   );

@@ -2,37 +2,55 @@
 
 import { figure } from "../page.js";
 import { all, dataOf, numberIn, on, one } from "./dom.js";
+import { sum } from "./expected.js";
 
 const signed = (/** @type {number} */ points) => (points < 0 ? "−" : "+") + figure(Math.abs(points));
+const blanksIn = (/** @type {(number | null)[]} */ counts) => counts.filter((count) => count === null).length;
+
+/** Whose chip is lit, where counts were given. @param {import("./expected.js").Mark} mark */
+function takerOf(mark) {
+  if (!Array.isArray(mark)) return mark;
+  const most = Math.max(...mark.map(Number));
+  return blanksIn(mark) ? undefined : mark.indexOf(most) === mark.lastIndexOf(most) ? mark.indexOf(most) : null;
+}
+
+/** What is being typed, or could not be read, is left alone. @type {(box: HTMLInputElement, text: string) => void} */
+function fill(box, text) {
+  if (box !== document.activeElement && box.getAttribute("aria-invalid") !== "true") box.value = text;
+}
 
 export class Pencil {
   /** @type {HTMLInputElement[]} */
   boxes = all("#numbers input");
   side = 0; // whose points the keys write
   fresh = true; // the first digit replaces what the box held
+  deal = 0;
 
-  /** @param {import("./piles.js").Page} page */
-  constructor({ round, take, screens }) {
+  /** @param {import("./entry.js").EntryPage} page */
+  constructor(page) {
     const turnTo = (/** @type {number} */ side) => {
       [this.side, this.fresh] = [side % this.boxes.length, true];
-      screens.changed();
+      page.draw();
     };
     for (const type of ["click", "focusin"]) on("#numbers input", (box) => turnTo(this.boxes.indexOf(box)), type);
     on("[data-key]", ({ dataset: { key } }) => {
       if (key === "next") return turnTo(this.side + 1);
-      const held = this.fresh && key !== "rub" ? "" : String(round().numbers[this.side] ?? "");
+      const held = this.fresh && key !== "rub" ? "" : String(page.round.numbers[this.side] ?? "");
       const digits = key === "rub" ? held.slice(0, -1) : (held + key).slice(0, 3);
       this.fresh = false;
       this.boxes[this.side].blur();
-      take({ do: "write", side: this.side, count: digits ? Number(digits) : null });
+      page.take({ do: "write", side: this.side, count: digits ? Number(digits) : null });
     });
-    on("main [data-typed]", (box) => take({ ...dataOf(box, "typed"), count: numberIn(box) }), "input");
-    on("#note", (box) => take({ do: "note", text: box.value }), "input");
+    on("main [data-typed]", (box) => page.take({ ...dataOf(box, "typed"), count: numberIn(box) }), "input");
+    on("#note", (box) => page.take({ do: "note", text: box.value }), "input");
     on("[data-by]", (button) => {
       const box = one("input", button.parentElement);
       const step = dataOf(box, "typed");
       box.removeAttribute("aria-invalid");
-      take({ ...step, count: Math.max(-999, Math.min(999, (round().extra[step.side] ?? 0) + Number(button.dataset.by))) });
+      page.take({
+        ...step,
+        count: Math.max(-999, Math.min(999, (page.round.extra[step.side] ?? 0) + Number(button.dataset.by))),
+      });
     });
   }
 
@@ -40,30 +58,36 @@ export class Pencil {
   missing({ marks, numbers }, kind) {
     const isOpen = (/** @type {HTMLElement} */ row) => {
       const mark = marks[row.dataset.category ?? ""];
-      return !("optional" in row.dataset) && (mark === undefined || (Array.isArray(mark) && mark.filter((it) => it === null).length > 1));
+      return !("optional" in row.dataset) && (mark === undefined || (Array.isArray(mark) && blanksIn(mark) > 1));
     };
     const unread = all("main [aria-invalid=true]").find((box) => box.offsetParent);
-    return unread ?? (kind === "written" ? this.boxes[numbers.indexOf(null)] : kind === "marked" ? all(".mark-row").find(isOpen) : undefined);
+    return (
+      unread ??
+      (kind === "written"
+        ? this.boxes[numbers.indexOf(null)]
+        : kind === "marked"
+          ? all(".mark-row").find(isOpen)
+          : undefined)
+    );
   }
 
   /** @param {import("./expected.js").State} round */
   draw({ marks, numbers, extra, note, deal }) {
     if (this.deal !== deal) [this.deal, this.side, this.fresh] = [deal, 0, true];
     for (const chip of all(".mark-row .chip, .holder .chip")) {
-      const [{ do: kind, category, side }] = dataOf(chip, "step");
+      const [step] = dataOf(chip, "step");
+      if (step.do === "mark") chip.setAttribute("aria-pressed", String(takerOf(marks[step.category]) === step.side));
+    }
+    for (const box of /** @type {HTMLInputElement[]} */ (all("main [data-typed]"))) {
+      const { do: kind, category, side } = dataOf(box, "typed");
       const mark = marks[category];
-      const most = Array.isArray(mark) && !mark.includes(null) ? mark.filter((it) => it === Math.max(.../** @type {number[]} */ (mark))) : [];
-      const taker = !Array.isArray(mark) ? mark : most.length === 1 ? mark.indexOf(most[0]) : most.length ? null : undefined;
-      if (kind === "mark") chip.setAttribute("aria-pressed", String(taker === side));
+      const counts = kind === "write" ? numbers : Array.isArray(mark) ? mark : [];
+      const count = kind === "extra" ? extra[side] || null : (counts[side] ?? null);
+      fill(box, count === null ? "" : kind === "extra" ? signed(count) : figure(count));
+      const left = Number(box.closest("[data-total]")?.getAttribute("data-total")) - sum(counts);
+      if (kind === "count") box.placeholder = left >= 0 && blanksIn(counts) === 1 ? figure(left) : "";
     }
-    for (const box of /** @type {HTMLInputElement[]} */ (all("main [data-typed], #note"))) {
-      const { do: kind, category, side } = dataOf(box, "typed") ?? {};
-      const counts = kind === "write" ? numbers : Array.isArray(marks[category]) ? /** @type {(number | null)[]} */ (marks[category]) : [];
-      const text = !kind ? note : kind === "extra" ? (extra[side] ? signed(extra[side]) : "") : (counts[side] ?? null) === null ? "" : figure(counts[side] ?? 0);
-      if (box !== document.activeElement && box.getAttribute("aria-invalid") !== "true") box.value = text;
-      const left = Number(box.closest(".boxes")?.getAttribute("data-total") || NaN) - counts.reduce((/** @type {number} */ sum, it) => sum + (it ?? 0), 0);
-      if (kind === "count") box.placeholder = left >= 0 && counts.filter((it) => it === null).length === 1 ? figure(left) : "";
-    }
+    fill(/** @type {HTMLInputElement} */ (one("#note")), note);
     this.boxes.forEach((box, side) => box.classList.toggle("active", side === this.side));
   }
 }

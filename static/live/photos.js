@@ -2,26 +2,45 @@
 
 import { randomName } from "../net.js";
 import { photoPicker } from "../photo.js";
-import { phone, say, urls } from "./connection.js";
+import { phone, urls } from "./connection.js";
 import { all, on, one } from "./dom.js";
 
 const LIFE_MS = 24 * 60 * 60 * 1000;
 
 /** @typedef {{blob: Blob, fields: Record<string, any>, width?: number, height?: number}} Photo */
 
-/** A browser may refuse to keep anything; then photos last as long as the page. @type {<T>(use: (album: any) => Promise<T>) => Promise<T | null>} */
+/** @type {Promise<import("idb").IDBPDatabase> | undefined} */
+let album;
+
+/**
+ * A browser may refuse to keep anything; then photos last as long as the page.
+ * @type {(use: (album: import("idb").IDBPDatabase) => Promise<any>) => Promise<any>}
+ */
 async function inAlbum(use) {
   try {
-    return await use(await idb.openDB("sweepkeeper", 1, { upgrade: (album) => album.createObjectStore("photos", { keyPath: "fields.name" }) }));
+    album ??= idb.openDB("sweepkeeper", 1, {
+      upgrade: (it) => it.createObjectStore("photos", { keyPath: "fields.name" }),
+    });
+    return await use(await album);
   } catch {
     return null;
   }
 }
 
 /** As bytes, because WebKit keeps no Blob in a private tab. @type {(photo: Photo, unsent: boolean) => Promise<unknown>} */
-const keep = ({ blob, fields }, unsent) =>
-  inAlbum(async (album) => album.put("photos", { fields, bytes: await blob.arrayBuffer(), type: blob.type, owner: urls.owner, unsent, kept: Date.now() }));
-const drop = (/** @type {Photo} */ { fields }) => inAlbum((album) => album.delete("photos", fields.name));
+async function keep({ blob, fields }, unsent) {
+  const photo = {
+    fields,
+    bytes: await blob.arrayBuffer(),
+    type: blob.type,
+    owner: urls.owner,
+    unsent,
+    kept: Date.now(),
+  };
+  return inAlbum((it) => it.put("photos", photo));
+}
+
+const drop = (/** @type {Photo} */ { fields }) => inAlbum((it) => it.delete("photos", fields.name));
 
 export class Photos {
   /** @type {Map<string, string>} Their addresses, by name. */
@@ -29,59 +48,91 @@ export class Photos {
   /** @type {string | undefined} The side that the next photo is being taken for. */
   whose;
   looked = false; // among the kept photos, one of which may be unsent
+  offline = false;
 
-  /** @param {import("./piles.js").Page & {connection: import("./connection.js").Connection, way?: string}} page */
-  constructor({ round, screens, connection, way }) {
-    const refresh = () => connection.handle({ type: "wanted" });
+  /** @param {import("./entry.js").EntryPage} page */
+  constructor(page) {
+    this.page = page;
     this.picker = photoPicker(one(".dock"), {
       url: urls.photoUrl,
-      fields: () => ({ deal: round().deal, base: round().base, seen: round().revision, phone, name: randomName(), ...(way && { way }), ...(this.whose && { side: this.whose }) }),
-      onChosen: screens.changed,
-      onTaken: (/** @type {Photo} */ photo) => {
-        one("#unusable").replaceChildren();
-        if (photo.width && photo.height) photo.fields.height = Math.round((1000 * photo.height) / photo.width);
-        this.show(photo);
-        return keep(photo, true);
-      },
-      onDiscarded: (/** @type {Photo} */ photo) => drop(photo).then(screens.changed),
-      onSent: async (/** @type {any} */ answer, /** @type {Blob} */ blob, /** @type {Photo["fields"]} */ fields) => {
-        connection.state = { ...connection.state, drawn: [] }; // what the page holds is still without it
-        one("#unusable").innerHTML = answer.unusable ?? "";
-        await (answer.unusable ? drop({ blob, fields }) : keep({ blob, fields }, false));
-        connection.outbox = { ...connection.outbox, go: answer.go ?? connection.outbox.go };
-        say(answer.say ?? "");
-        if (answer.unusable && screens.current !== "match") screens.open("camera");
-        else if (screens.current === "camera") screens.show([...screens.trail.filter((it) => it !== "camera" && it !== "photo"), "photo"]);
-        refresh();
-      },
+      fields: () => this.fields(),
+      onChosen: () => page.draw(),
+      onTaken: (/** @type {Photo} */ photo) => this.taken(photo),
+      onDiscarded: (/** @type {Photo} */ photo) => drop(photo).then(() => page.draw()),
+      onSent: (/** @type {any} */ answer, /** @type {Blob} */ blob, /** @type {object} */ fields) =>
+        this.sent(answer, { blob, fields }),
     });
-    on("label", (label) => (this.whose = label.dataset.whose ?? (label.closest(".camera") && screens.current !== "camera" ? this.whose : undefined)));
-    on(".photo-frame", (frame) => screens.changed(void frame.toggleAttribute("open")));
-    inAlbum((album) => album.getAll("photos")).then((/** @type {any} */ kept) => {
-      for (const { bytes, type, blob = new Blob([bytes], { type }), ...photo } of kept ?? []) {
-        if (!photo.unsent && Date.now() - photo.kept > LIFE_MS) drop(photo);
-        else if ((photo.owner ?? urls.owner) !== urls.owner || this.pictures.has(photo.fields.name)) continue;
-        else if (this.show({ ...photo, blob }) && photo.unsent) this.picker.send({ ...photo, blob });
+    on("label", (label, { target }) => target instanceof HTMLInputElement || (this.whose = label.dataset.whose));
+    on(".photo-frame", (frame) => {
+      frame.toggleAttribute("open");
+      page.draw();
+    });
+    this.look();
+  }
+
+  fields() {
+    const [{ deal, base, revision }, side] = [this.page.round, this.whose];
+    this.whose = undefined;
+    return {
+      deal,
+      base,
+      seen: revision,
+      phone,
+      name: randomName(),
+      ...(this.page.way && { way: "camera" }),
+      ...(side && { side }),
+    };
+  }
+
+  /** @param {Photo} photo */
+  taken(photo) {
+    one("#unusable").replaceChildren();
+    if (photo.width && photo.height) photo.fields.height = Math.round((1000 * photo.height) / photo.width);
+    this.hold(photo);
+    return keep(photo, true);
+  }
+
+  /** @type {(answer: {unusable?: string, go?: string, say?: string}, photo: Photo) => Promise<void>} */
+  async sent({ unusable = "", go, say }, photo) {
+    const { connection, screens } = this.page;
+    connection.outdate();
+    one("#unusable").innerHTML = unusable;
+    await (unusable ? drop(photo) : keep(photo, false));
+    connection.handle({ type: "uploaded", go, say });
+    if (unusable && screens.current !== "match") screens.open("camera");
+    else if (screens.current === "camera") screens.replace("photo");
+  }
+
+  async look() {
+    for (const { bytes, type, ...kept } of (await inAlbum((it) => it.getAll("photos"))) ?? []) {
+      const photo = { blob: new Blob([bytes], { type }), ...kept };
+      if (!photo.unsent && Date.now() - photo.kept > LIFE_MS) drop(photo);
+      else if ((photo.owner ?? urls.owner) === urls.owner && !this.pictures.has(photo.fields.name)) {
+        this.hold(photo);
+        if (photo.unsent && (photo.owner || this.page.connection.state.was === photo.fields.key))
+          this.picker.send(photo);
       }
-      this.looked = true;
-      screens.changed();
-    });
+    }
+    this.looked = true;
+    this.page.draw();
   }
 
   /** What did not become a JPEG is what this browser cannot draw, such as HEIC. @param {Photo} photo */
-  show({ blob, fields }) {
-    return this.pictures.set(fields.name, blob.type === "image/jpeg" ? URL.createObjectURL(blob) : "");
+  hold({ blob, fields }) {
+    this.pictures.set(fields.name, blob.type === "image/jpeg" ? URL.createObjectURL(blob) : "");
   }
 
   /** Gives its flags. @type {(deal: number, offline: boolean) => unknown[]} */
   draw(deal, offline) {
-    if (!offline && document.body.dataset.flags?.includes("offline")) queueMicrotask(this.picker.retry);
+    if (this.offline && !offline) queueMicrotask(this.picker.retry);
+    this.offline = offline;
     for (const svg of all(".photo svg[data-window]")) {
-      const [image, view] = [one("image", svg), svg.dataset[svg.closest("[open]") ? "whole" : "window"] ?? ""];
+      const image = one("image", svg);
       const picture = this.pictures.get(image.dataset.photo ?? "");
-      svg.setAttribute("viewBox", view);
+      svg.setAttribute("viewBox", svg.dataset[svg.closest("[open]") ? "whole" : "window"] ?? "");
       if (picture && image.getAttribute("href") !== picture) image.setAttribute("href", picture);
     }
-    return [(!this.looked || this.picker.unsent().some((/** @type {Photo} */ { fields }) => (fields.deal ?? deal) === deal)) && "uploading"];
+    const unsent = this.picker.unsent().some((/** @type {Photo} */ { fields }) => (fields.deal ?? deal) === deal);
+    return [(unsent || !this.looked) && "uploading"];
   }
 }

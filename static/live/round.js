@@ -1,129 +1,163 @@
 // The match page with the screens of its round in play, and the page of any other round.
 
 import { note, recall } from "../kept.js";
-import { randomName } from "../net.js";
 import { figure } from "../page.js";
-import { Connection, urls } from "./connection.js";
+import { urls } from "./connection.js";
 import { Count } from "./count.js";
-import { all, on, one, showWhen, write } from "./dom.js";
-import { expected, KINDS } from "./expected.js";
+import { all, on, one, write } from "./dom.js";
+import { EntryPage } from "./entry.js";
+import { KINDS } from "./expected.js";
 import { Pencil } from "./pencil.js";
-import { Photos } from "./photos.js";
-import { Piles } from "./piles.js";
-import { Screens } from "./screens.js";
 
 const SAVE_MS = 1500; // a save that takes longer goes on behind the match page
 /** @type {Record<string, string>} The way that a screen belongs to. */
 const WAYS = { camera: "camera", photo: "camera", grid: "tap", marks: "marks", work: "marks", numbers: "numbers" };
-const ROOT = urls.alone ? [] : ["match"];
+const SCREENS = [...Object.keys(WAYS), "ways", "count", "points"];
 
-const connection = new Connection({ asked: () => ({ way, shown: screens.current === "match" ? null : round().deal }), changed, leave: (url) => screens.leave(url) });
-const screens = new Screens(changed);
-const round = () => expected(connection.state, connection.outbox.steps, !urls.alone);
-const page = { round, take, screens, connection, way: "camera" };
-const [piles, photos, pencil, count] = [new Piles(page), new Photos(page), new Pencil(page), one("#count") && new Count(page)];
+export class RoundPage extends EntryPage {
+  playsOn = !urls.alone;
+  pencil = new Pencil(this);
+  count = one("#count") && new Count(this);
+  deal = this.round.deal; // whose screens are open
+  lastAsked = ""; // what the server was last asked to draw
+  /** @type {"answer" | "undo" | "save" | null} The last tap, if the server's answer to it decides the next screen. */
+  awaiting = null;
 
-let deal = round().deal; // whose screens are open
-/** @type {string | null} Another phone's way is followed when the round is opened, but never under a thumb. */
-let way = null;
-let asked = ""; // what the server was last asked to draw
-/** @type {"answer" | "undo" | "save" | null} The last tap, if the server's answer to it decides the next screen. */
-let awaiting = null;
+  constructor() {
+    super();
+    on("[data-way]", ({ dataset }) => {
+      this.way = dataset.way;
+      this.take({ do: "begin" });
+      this.go("choose" in dataset ? "points" : "round");
+    });
+    on("[data-finish]", () => {
+      const { waiting } = this.round;
+      if (waiting.length < 2) return this.go("onward");
+      this.piles.choose(waiting[0]);
+      this.draw();
+    });
+    on("#questions [data-step], #questions input", () => (this.awaiting = "answer"));
+    on("[data-undo]", () => {
+      this.awaiting = "undo";
+      this.draw();
+    });
+    on("[data-play-on]", () => this.playOn());
+    on("[data-save]", (button) => this.save(button));
+  }
 
-const usualWay = () => round().way ?? recall(`way ${urls.owner}`) ?? urls.usual ?? null;
+  /** Another phone's way is followed when the round is opened, but never under a thumb. */
+  get usualWay() {
+    return this.round.way ?? recall(`way ${urls.owner}`) ?? urls.usual ?? null;
+  }
 
-/** @param {import("./outbox.js").Step} step */
-function take(step) {
-  const { deal, base, revision } = round();
-  if (way && screens.current !== "match" && !urls.alone) note(`way ${urls.owner}`, way);
-  connection.handle({ type: "took", step: { deal, base, way, seen: revision, ...step, id: randomName() } });
+  get kind() {
+    return KINDS[this.way ?? ""] ?? "cards";
+  }
+
+  get saving() {
+    return this.connection.outbox.steps.some((step) => step.do === "save" && step.deal === this.round.deal);
+  }
+
+  /** @param {import("./outbox.js").Step} step */
+  take(step) {
+    if (this.way && this.playsOn) note(`way ${urls.owner}`, this.way);
+    super.take(step);
+  }
+
+  /** @param {HTMLElement} button */
+  save(button) {
+    const missing = this.pencil.missing(this.round, "complete" in button.dataset ? this.kind : "");
+    if (missing) return (one("button, input", missing) ?? missing).focus();
+    if (button.getAttribute("aria-disabled") === "true") return;
+    this.take({ do: "save", anyway: button.dataset.save === "anyway" });
+    this.awaiting = "save";
+    setTimeout(() => this.playsOn && this.saving && this.playOn(), SAVE_MS);
+  }
+
+  playOn() {
+    this.take({ do: "begin", deal: this.round.deal + 1, way: null });
+  }
+
+  /** @param {string} screen Or a name for wherever the round calls for. */
+  go(screen) {
+    const { screens } = this;
+    this.way ??= this.usualWay;
+    if (screen === "remarks") one("#remarks").setAttribute("open", "");
+    if (screen === "round") {
+      const entry =
+        { camera: this.round.photos ? "photo" : "camera", tap: "grid" }[this.way ?? ""] ?? this.way ?? "ways";
+      screens.show(screens.trail[0] === "match" ? ["match", entry] : [entry]);
+    } else if (screen === "back" && screens.trail.length === 1) screens.show(["match"]);
+    else super.go({ onward: this.count ? "count" : "points", remarks: "points" }[screen] ?? screen);
+  }
+
+  draw() {
+    const { round, screens, connection } = this;
+    const screen = screens.current;
+    if (this.playsOn && screen !== "match" && (round.deal !== this.deal || round.finished))
+      return screens.show(["match"]);
+    if (this.playsOn && this.saving && (connection.outbox.offline || screen === "match")) return this.playOn();
+    this.followScreen(round);
+    const flags = this.flags(round, this.askToDraw(round));
+    this.followAnswer(round, flags);
+    if (screens.current !== screen) return;
+    this.pencil.draw(round);
+    if (screen === "count" && (this.kind !== "cards" || flags.includes("sent"))) flags.push(...this.count.draw(round));
+    flags.push(`by-${this.kind}`, `way-${this.usualWay}`, this.saving && "saving", round.begun && "begun");
+    this.show([...flags, round.clashing && "clashing", round.deal > connection.state.deal && "ahead"]);
+    const incomplete = this.kind === "cards" ? !flags.includes("placed") : this.pencil.missing(round, this.kind);
+    for (const button of all("[data-complete]")) button.setAttribute("aria-disabled", String(Boolean(incomplete)));
+    drawNumbers(connection.state.number, round.number);
+  }
+
+  /** After a reload, or Back, the screen says which way this phone was using. @param {import("./expected.js").State} round */
+  followScreen(round) {
+    const implied = WAYS[this.screens.current];
+    if (this.screens.current === "match") [this.deal, this.way, this.awaiting] = [round.deal, null, null];
+    else this.way ??= this.usualWay;
+    if (implied && KINDS[implied] !== KINDS[this.way ?? ""]) this.way = implied;
+  }
+
+  /** Whether the server has drawn what this screen needs. If not, it is asked to, once. @param {import("./expected.js").State} round */
+  askToDraw(round) {
+    const part = this.screens.current === "match" ? "match" : this.kind;
+    const [drawn, asked] = [round.drawn.includes(part), `${part} ${round.revision}`];
+    const willBe = this.connection.outbox.steps.length || asked === this.lastAsked;
+    if (!drawn && !willBe) queueMicrotask(() => this.connection.handle({ type: "wanted" }));
+    this.lastAsked = asked;
+    return drawn;
+  }
+
+  /** Moves on where nothing is left to do on this screen. @type {(round: import("./expected.js").State, flags: unknown[]) => void} */
+  followAnswer({ way, action, photos, tallies }, flags) {
+    const [{ awaiting, screens }, sent] = [this, flags.includes("sent")];
+    if (sent) this.awaiting = null;
+    if (awaiting === "undo" && (sent || (way && way !== this.way))) {
+      this.way = way ?? this.way;
+      this.go("round");
+    } else if (!sent) return;
+    else if (awaiting === "answer" && screens.current === "photo" && action === "save") this.go("onward");
+    else if (awaiting === "save" && action === "answer") this.go("points");
+    else if (screens.current === "photo" && !photos) this.go("round");
+    else if (screens.current === "count" && this.kind === "cards" && !tallies) screens.replace("points");
+  }
 }
 
-function playOn() {
-  screens.show(ROOT);
-  take({ do: "begin", deal: round().deal + 1, way: null });
+/** @type {(saved: number, shown: number) => void} The round that the server has in play, and this phone's. */
+function drawNumbers(saved, shown) {
+  for (const text of all("[data-numbered]")) write(text, text.dataset.numbered?.replace("#", figure(shown)) ?? "");
+  for (const notice of all("#waiting")) {
+    const waiting = Array.from({ length: shown - saved }, (_, at) =>
+      notice.dataset.words?.replace("#", figure(saved + at)),
+    );
+    write(notice, waiting.join(" "));
+  }
 }
 
-/** @param {string} screen Or where a control leads that depends on the round. */
-function go(screen) {
-  const root = screens.trail[0] === "match" ? ["match"] : [];
-  way ??= usualWay();
-  if (screen === "remarks") /** @type {HTMLDetailsElement} */ (one("#remarks")).open = true;
-  if (screen === "round") screens.show([...root, { camera: round().photos ? "photo" : "camera", tap: "grid" }[way ?? ""] ?? way ?? "ways"]);
-  else if (screen === "back") screens.show(screens.trail.length > 1 ? screens.trail.slice(0, -1) : ROOT);
-  else screens.open({ onward: count ? "count" : "points", remarks: "points" }[screen] ?? screen);
-}
-
-function changed() {
-  const [now, screen, { steps, offline, go: leaving }] = [round(), screens.current, connection.outbox];
-  if (screen !== "match" && !urls.alone && (now.deal !== deal || now.finished)) return screens.show(ROOT);
-  if (screen === "match") [deal, way, awaiting] = [now.deal, null, null];
-  else if (!way || (WAYS[screen] && KINDS[WAYS[screen]] !== KINDS[way])) way = KINDS[usualWay()] === KINDS[WAYS[screen]] ? usualWay() : (WAYS[screen] ?? usualWay());
-  const [kind, own] = [KINDS[way ?? ""] ?? "cards", steps.filter((step) => step.deal === now.deal)];
-  const saving = own.some((step) => step.do === "save");
-  if (saving && !urls.alone && (offline || screen === "match")) return playOn();
-  const drawn = now.drawn.includes(screen === "match" ? "match" : kind);
-  const wanted = `${screen === "match" ? "match" : kind} ${connection.state.revision}`;
-  if (!drawn && asked !== wanted && !own.length) queueMicrotask(() => connection.handle({ type: "wanted" }));
-  asked = wanted;
-  const flags = [...photos.draw(now.deal, offline), ...piles.draw(now)];
-  const sent = drawn && !own.length && !leaving && !flags.includes("uploading");
-  if (redirected(now, sent, drawn)) return;
-  pencil.draw(now);
-  if (count && screen === "count" && (kind !== "cards" || sent)) flags.push(...count.draw(now, kind === "cards" ? now.tallies : undefined));
-  const begun = now.begun || flags.includes("uploading") && photos.looked;
-  flags.push(screen, `by-${kind}`, `way-${usualWay()}`, offline && "offline", saving && "saving", drawn && "drawn", sent && "sent");
-  showWhen([...flags, begun && "begun", (now.begun || now.base) && "entered", now.undoable && "undoable", now.clashing && "clashing", now.deal > connection.state.deal && "ahead"], now.sweeps);
-  drawNumbers(now);
-  const incomplete = kind === "cards" ? !flags.includes("placed") : Boolean(pencil.missing(now, kind));
-  for (const button of all("[data-complete]")) button.setAttribute("aria-disabled", String(incomplete));
-  for (const question of all("#questions > *")) question.toggleAttribute("inert", !sent); // a second tap must not answer the next one
-}
-
-/** Moves on where the server's answer has left nothing to do on this screen. @type {(now: import("./expected.js").State, sent: boolean, drawn: boolean) => boolean} */
-function redirected(now, sent, drawn) {
-  const [screen, after] = [screens.current, sent ? awaiting : null];
-  if (sent) awaiting = null;
-  if ((after ?? awaiting) === "undo" && (after || (now.way && now.way !== way))) [way] = [now.way ?? way, queueMicrotask(() => go("round"))];
-  if (after === "answer" && screen === "photo" && now.action === "save") go("onward");
-  else if (after === "save" && now.action === "answer") go("points");
-  else if (screen === "photo" && !now.photos && (sent || (drawn && !now.begun))) go(screens.trail.includes("camera") ? "camera" : "round");
-  else if (screen === "count" && sent && KINDS[way ?? ""] === "cards" && !Object.keys(now.tallies ?? {}).length) screens.show([...screens.trail.slice(0, -1), "points"]);
-  return screens.current !== screen;
-}
-
-/** @param {import("./expected.js").State} now */
-function drawNumbers({ number }) {
-  for (const text of all("[data-numbered]")) write(text, text.dataset.numbered?.replace("#", figure(number)) ?? "");
-  const waiting = Array.from({ length: number - connection.state.number }, (_, at) => figure(connection.state.number + at));
-  if (!urls.alone) write(one("#waiting"), waiting.map((it) => one("#waiting").dataset.words?.replace("#", it)).join(" "));
-}
-
-on("[data-way]", (button) => {
-  take({ do: "begin", way: (way = button.dataset.way) });
-  go("choose" in button.dataset ? "points" : "round");
-});
-on("[data-go]", (control, event) => {
-  if (control.dataset.go === "back" && urls.alone && screens.trail.length === 1) return;
-  event.preventDefault();
-  go(control.dataset.go);
-});
-on("[data-finish]", () => (round().waiting.length > 1 ? changed(void piles.choose(round().waiting[0])) : go("onward")));
-on("[data-play-on]", playOn);
-on("#questions [data-step], #questions [data-typed], .deck [data-card]", (control) => (awaiting = control.matches("[data-card]") && screens.current !== "photo" ? null : "answer"));
-on("[data-step*=undo]", () => changed(void (awaiting = "undo")));
-on("[data-save]", (button) => {
-  const missing = pencil.missing(round(), "complete" in button.dataset ? KINDS[way ?? ""] : "");
-  if (missing) (missing.querySelector("button, input") ?? /** @type {any} */ (missing)).focus();
-  if (missing || button.getAttribute("aria-disabled") === "true") return;
-  const saved = round().deal;
-  take({ do: "save", anyway: button.dataset.save === "anyway" });
-  awaiting = "save";
-  setTimeout(() => !urls.alone && round().deal === saved && connection.outbox.steps.some((step) => step.do === "save" && step.deal === saved) && playOn(), SAVE_MS);
-});
-
-const first = screens.current;
-if (all("[data-when]").some((it) => it.dataset.when?.split(/[ |]/)[0] === first)) screens.show(screens.trail);
-else if (urls.alone || ["round", "remarks"].includes(first)) [go("round"), first === "remarks" && go("remarks")];
-else screens.show(ROOT);
-connection.start();
+const page = new RoundPage();
+const first = page.screens.current;
+if (SCREENS.includes(first) && (first !== "count" || page.count)) page.screens.show(page.screens.trail);
+else if (urls.alone || first === "round" || first === "remarks") page.go("round");
+else page.screens.show(["match"]);
+if (first === "remarks") page.go("remarks");
+page.connection.start();

@@ -1,5 +1,7 @@
 // Which screen of a page is shown. Each that led to it has its place in the browser's history, so Back retraces them.
 
+import { one } from "./dom.js";
+
 export class Screens {
   /** @type {string[]} */
   trail = history.state?.trail ?? [location.hash.slice(1)];
@@ -30,6 +32,12 @@ export class Screens {
     this.show(at < 0 ? [...this.trail, screen] : this.trail.slice(0, at + 1));
   }
 
+  /** In place of the present screen. @param {string} screen */
+  replace(screen) {
+    const before = this.trail.slice(0, -1);
+    this.show([...(before.includes(screen) ? before.slice(0, before.indexOf(screen)) : before), screen]);
+  }
+
   /** Back will not come to these screens again. @param {string} url */
   leave(url) {
     this.leavingFor = url;
@@ -52,7 +60,8 @@ export class Screens {
     if (this.leavingFor) return;
     document.body.dataset.screen = this.current;
     this.changed();
-    if (moved) scrollTo(0, 0);
-    if (moved) /** @type {HTMLElement | null} */ (document.querySelector("h1[tabindex]"))?.focus({ preventScroll: true });
+    if (!moved) return;
+    scrollTo(0, 0);
+    one("h1[tabindex]")?.focus({ preventScroll: true });
   }
 }

@@ -133,7 +133,7 @@ def _context(draft_id: str) -> dict[str, Any]:
     dispute, style = disputes.open_dispute(store(), draft_id, game), _style_for(game, address.get("look", ""))
     sides = dispute.sides(address.get("sides"))
     context = _found(game.rules(), sides, dispute.draft, dispute.statements(sides), dispute.setting.readings)
-    context["state"] |= {"revision": dispute.row.version, "deal": 1, "base": "", "number": 1}
+    context["state"] |= {"revision": dispute.row.version, "deal": 1, "base": "", "number": 1, "was": draft_id}
     return context | {
         "here": {"draft_id": draft_id, **address, "game": game.id, "look": str(style)},
         "game": game,

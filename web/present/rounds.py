@@ -54,8 +54,9 @@ def round_context(rounds: Rounds, opened: OpenRound, way: Way | None) -> dict[st
         "note": draft.note,
         "marks": proposal.marked.answers if proposal.kind == "marked" else {},
         "numbers": proposal.written.numbers,
-        "tallies": {award.category: award.counts for award in score.awards} if score and children else {},
+        "tallies": {award.category: award.counts for award in score.awards} if score and children else None,
         "clashing": bool(proposal.marked.clashing if proposal.kind == "marked" else proposal.written.clashing),
+        "was": None if match.watching else opened.row and opened.row.id,  # by which an unsent photo of format 1 names it
         "action": proposal.action,
     }
     return {
