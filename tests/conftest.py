@@ -1,5 +1,6 @@
 """A fresh database for each test: an SQLite file, or a new schema in the PostgreSQL named by $TEST_POSTGRESQL."""
 
+import gc
 import os
 import shutil
 import uuid
@@ -9,10 +10,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 from jinja2 import FileSystemBytecodeCache
 
-from sweepkeeper.app import create_app
 from sweepkeeper.store.database import Database
 from sweepkeeper.store.store import Store
 from sweepkeeper.tests.playing import start_match
+from sweepkeeper.tests.routes import AppFactory
 from sweepkeeper.web.http.context import context
 from sweepkeeper.web.settings import Settings
 
@@ -20,6 +21,18 @@ settings.register_profile("seeded", derandomize=True, deadline=None, suppress_he
 settings.load_profile("seeded")
 
 POSTGRESQL = os.environ.get("TEST_POSTGRESQL")
+
+
+def pytest_configure(config):
+    if getattr(config.option, "numprocesses", None):  # the workers inherit these, and fill the cores by themselves
+        os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
+
+
+def pytest_collection_finish():
+    """Spares the garbage collector all that has been imported, and most of its rounds."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture
@@ -55,13 +68,18 @@ def compiled_templates(tmp_path_factory):
     return FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
 
 
+@pytest.fixture(scope="session")
+def app_factory():
+    return AppFactory()
+
+
 @pytest.fixture
-def make_app(database, compiled_templates):
+def make_app(database, app_factory, compiled_templates):
     """Makes apps on the test's database, as separate processes would be."""
     made = []
 
     def make(**chosen):
-        made.append(create_app(Settings(database=database, **chosen)))
+        made.append(app_factory(Settings(database=database, **chosen)))
         made[-1].jinja_env.bytecode_cache = compiled_templates  # compiling them takes longer than most tests
         return made[-1]
 
