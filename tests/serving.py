@@ -83,3 +83,12 @@ def free_port():
     """For programs that cannot pick their own."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
+
+
+@contextmanager
+def reserved_port():
+    """For a server that stops and starts again. Meanwhile connections are refused, and Linux gives nobody the port."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        yield holder.getsockname()[1]

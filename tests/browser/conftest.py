@@ -18,6 +18,7 @@ HOST = "table.test"
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True, "locale": "en-GB"}
 NARROWEST = {"width": 320, "height": 640}
 TIMEOUT_MS = 30_000
+PROGRAMS = ("chromium-headless-shell", "chromium", "google-chrome")  # the first draws no toolbar for each new phone
 AXE_RULES = {"dark": {"runOnly": ["color-contrast"]}, "light": {}}
 RUN_AXE = "options => axe.run(options).then(found => found.violations)"
 
@@ -45,7 +46,7 @@ def site_store(site, site_database):
 def browser():
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(
-            executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome"),
+            executable_path=os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, PROGRAMS)), None),
             args=[f"--host-resolver-rules=MAP {HOST} 127.0.0.1", "--no-proxy-server", "--disable-gpu"],
         )
         yield chromium

@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from sweepkeeper.tests.serving import reserved_port
 from sweepkeeper.tests.standalone.device import Device
 from sweepkeeper.tests.standalone.host import Host, built_site
 
@@ -16,17 +17,18 @@ def site(tmp_path_factory):
 
 @pytest.fixture
 def host(site):
-    with closing(Host(site).start()) as host:
+    with reserved_port() as port, closing(Host(site, port).start()) as host:
         yield host
 
 
 @pytest.fixture(scope="session")
 def first_visit(site, tmp_path_factory):
     home = tmp_path_factory.mktemp("installed")
-    with closing(Host(site).start()) as host, closing(Device("chromium", host, home)) as phone:
-        phone.switch_on().install()
-        phone.driver.quit()
-    return home, host.port
+    with reserved_port() as port:  # the profile knows the app by its origin
+        with closing(Host(site, port).start()) as host, closing(Device("chromium", host, home)) as phone:
+            phone.switch_on().install()
+            phone.driver.quit()
+        yield home, port
 
 
 @pytest.fixture

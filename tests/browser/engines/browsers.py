@@ -101,6 +101,9 @@ def firefox(home, screen, proxy_port):
         **{f"network.proxy.{scheme}_port": proxy_port for scheme in ("http", "ssl")},
         "network.proxy.failover_direct": False,
         "network.proxy.allow_bypass": False,
+        "browser.newtab.preload": False,  # these three start processes for tabs that no test opens
+        "browser.newtabpage.enabled": False,
+        "dom.ipc.processPrelaunch.enabled": False,
     }
     profile = home / "profile"
     write(profile / "user.js", "".join(f"user_pref({json.dumps(pair)[1:-1]});\n" for pair in preferences.items()))
