@@ -17,6 +17,7 @@ from sweepkeeper.service.drafts.steps import (
     Statement,
     Step,
     Sweep,
+    Tap,
     Undo,
     Way,
     Write,
@@ -66,7 +67,7 @@ class Draft:
             case Retract():
                 return self._without(step)
             case Undo() if self.aside:
-                return self._brought_back(self.aside)
+                return self._brought_back(self.aside, step)
         return self
 
     def _with(self, new: Statement) -> Statements:
@@ -79,9 +80,12 @@ class Draft:
         if isinstance(new, Finish) and new.count is None and any(new.subjects & it.subjects for it in self.statements):
             return self.statements  # with its count, if it has one
         new = replace(new, sweeps=self.sweeps) if isinstance(new, Write) else new
-        return (*(old for old in self.statements if not (old.subjects & new.subjects and new.knew(old))), new)
+        stand = (*(old for old in self.statements if not (old.subjects & new.subjects and new.knew(old))), new)
+        # A pile that has lost its last card, as when it was tapped under the wrong name, is not finished any more.
+        emptied = set() if photos else _tapped_sides(self.statements) - _tapped_sides(stand)
+        return tuple(it for it in stand if not (isinstance(it, Finish) and it.side in emptied))
 
-    def _in_way(self, step: Begin) -> "Draft":
+    def _in_way(self, step: Step) -> "Draft":
         """What was entered in another kind of way is set aside, and comes back if that way is chosen again."""
         kind = KINDS[step.way]
         kept = tuple(it for it in self.statements if KINDS.get(it.way, kind) == kind or not step.knew(it))
@@ -109,11 +113,17 @@ class Draft:
     def _set_aside(self, kept: Iterable[Statement]) -> "Draft":
         return replace(self, statements=tuple(kept), aside=replace(self, aside=None), undoable=True)
 
-    def _brought_back(self, aside: "Draft") -> "Draft":
+    def _brought_back(self, aside: "Draft", step: Undo) -> "Draft":
         if aside.late and not self.late:  # a second version, with its own sweeps and remarks
             return aside
+        if aside.way and KINDS[aside.way] != KINDS.get(self.way):
+            return self._in_way(replace(step, way=aside.way))
         back = _merged(aside.statements, self.statements)
         return replace(self, way=aside.way, statements=back, on_base=aside.on_base, aside=None, undoable=False)
+
+
+def _tapped_sides(statements: Statements) -> set[int]:
+    return {tap.side for tap in all_of(Tap, statements) if tap.held}
 
 
 def _merged(earlier: Statements, later: Statements) -> Statements:

@@ -44,7 +44,7 @@ def row_meant(sent: Data, rows: Sequence[Row]) -> Row:
 
 def converted(document: Data, setting: Setting) -> Deal:
     """The first steps of a log came to the saved round. An undone one had lent its sweeps to the round in play."""
-    log, settled = document["log"], document.get("saved", 0)
+    log, settled = [{"id": None, **step} for step in document["log"]], document.get("saved", 0)
     closed, draft = _replayed(document, log[:settled], setting), _replayed(document, log, setting)
     base = None
     if document.get("round"):
@@ -80,7 +80,8 @@ def _replayed(document: Data, log: Sequence[Data], setting: Setting) -> Draft:
     """Steps without an id were invented to stand for a saved round, which is now held as it is."""
     stand, in_dispute, is_first = _standing(log), "dispute" in document, document["format"] == 1
     entered = [step for step in stand if step["do"] in _WAY_OF]
-    own = [step for step in stand if step["do"] != "way" and (step["id"] or step["do"] not in _WAY_OF)]
+    invented = [step for step in entered if not step["id"] and step["do"] != "split"]
+    own = [step for step in stand if step["do"] != "way" and step not in invented]
     draft = Draft((0,) * setting.sheet.sides)
     finishes = [] if in_dispute else _finishes(own)[: setting.sheet.sides - is_first]  # the last one stayed the rest
     for data in (*_steps(own, {}, in_dispute), *finishes):
@@ -94,7 +95,7 @@ def _replayed(document: Data, log: Sequence[Data], setting: Setting) -> Draft:
         by_camera = ways[0] == "tap" and any(step["do"] == "photo" for step in own)
         draft = draft.after(Begin(way="camera" if by_camera else ways[0]))
     again = any(str(step["id"]).startswith("undo-") for step in stand)
-    return replace(draft, again=again, undoable=False, on_base=not all(step["id"] for step in entered))
+    return replace(draft, again=again, undoable=False, on_base=bool(invented))
 
 
 def _calculated(steps: Sequence[Data], setting: Setting) -> dict[str, Any]:

@@ -227,6 +227,8 @@ class Proposal:
             return own.points == score.points if isinstance(round, WrittenRound) else _won(own) == _won(score)
         if self.kind == "marked":
             return not (self.refusal or self.marked.contradicts(score))
+        if self.cards.about_photos:  # nothing can be compared until its piles have names
+            return False
         takers = {award.category: award.side for award in score.awards if award.side is not None}
         decided = (it for it in self.setting.sheet.rules.categories if it.asks_who and it.id in takers)
         return all(Inquiry.of(it, len(round.sweeps), self.cards.holders).may_win(takers[it.id]) for it in decided)

@@ -6,7 +6,6 @@ from sqlalchemy import func, select
 
 from sweepkeeper.scorer.cards import Card
 from sweepkeeper.store import limits, tables
-from sweepkeeper.store.drafts import round_slot
 from sweepkeeper.store.errors import Conflict, NotFound, OverLimit, WatchOnly
 from sweepkeeper.tests.playing import ENDLESS, entry, save_round, undo_round
 
@@ -148,7 +147,7 @@ def test_a_chain_closes_over_a_deleted_match(store, match):
 def test_a_deleted_match_leaves_no_row_behind(store, match):
     match, _ = save_round(match, 1, entry("AS"))
     match, _ = save_round(match, 1, entry("7D", [SEVEN]), {SEVEN: b"seven"}, match.version)
-    store.drafts.attach(store.drafts.open(match, round_slot(match.rounds[0].serial), {}).id, "photo", b"view")
+    store.drafts.attach(store.drafts.open(match, "deal-1", {}).id, "photo", b"view")
     store.matches.delete(match)
     with store.database.reading() as connection:
         rows = {

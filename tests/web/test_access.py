@@ -17,7 +17,15 @@ from sweepkeeper.tests.playing import ENDLESS, dealt, entry, jpeg, plain_pack, s
 
 SEVEN = Card.of("7D")
 TAKE_A_LINK = {"link", "match_link", "pack_id", "draft_id", "lesson_id"}
-OTHER_ARGUMENTS = {"serial": 1, "number": 1, "game": "scopa", "game_id": "scopa", "code": "7D", "family": "kids"}
+OTHER_ARGUMENTS = {
+    "serial": 1,
+    "deal": 1,
+    "number": 1,
+    "game": "scopa",
+    "game_id": "scopa",
+    "code": "7D",
+    "family": "kids",
+}
 OTHER_ARGUMENTS |= {"filename": "style.css", "name": "index.html"}
 QUERY = {"player": "Ana", "pile": ["7D 2S", "rest"], "table": "3S 4S", "played": "7D"}
 BODY = dealt(2) | {"steps": [{"id": "z", "do": "sweep", "side": 0, "by": 1}], "name": "Ours", "target": 50}
@@ -117,8 +125,9 @@ def test_no_link_shows_or_does_more_than_the_table_grants(visit, links):
             pages |= {route} if route.startswith("GET") else set()
             opened |= {route} if status < 400 else set()
         assert held in seen
-    # Or a page could pass by never opening. This one needs two links at once.
-    assert pages - opened == {"GET /g/<link>/matches/<match_link>"}
+    # Or a page could pass by never opening. One needs two links at once, and the others a photo.
+    crops = {"GET /m/<link>/deals/<int:deal>/crops/<name>.css", "GET /most/<draft_id>/crops/<name>.css"}
+    assert pages - opened == {"GET /g/<link>/matches/<match_link>", *crops}
 
 
 def test_without_a_link_no_route_shows_any(visit):

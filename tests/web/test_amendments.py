@@ -76,7 +76,8 @@ def test_a_round_that_arrives_after_the_end_is_kept_for_a_reopening(client, matc
     phone = Phone(client, f"/m/{match.link}/round")
     phone.tap(0, "7D 7H")
     client.patch(api, json={"ended": True})
-    assert "Round 2 was begun, but is not on the sheet" in Phone(client, phone.save()).words
+    assert (phone.save(), phone.state["say"]) == (False, "The match ended before round 2 was saved.")
+    assert "Round 2 was begun, but is not on the sheet" in phone.words
     client.patch(api, json={"ended": False})
     assert Phone(client, f"/m/{match.link}/round").pile(0) == {"7D", "7H"}
 
@@ -89,7 +90,7 @@ def test_rounds_counted_under_other_rules_stand_import_and_can_be_corrected(clie
     again = client.post("/api/v1/imports", **upload(exported.data, "file")).json
     assert client.get(f"/api/v1/matches/{again['id']}/export").json == exported.json
     phone = Phone(client, f"/m/{match.link}/rounds/2/correct")
-    phone.send({"do": "who", "category": "re-bello", "side": 1})
+    phone.send({"do": "mark", "category": "re-bello", "side": 1})
     phone.save()
     assert client.get(api).json["rounds"][1]["points"] == [3, 1]
 
@@ -97,7 +98,7 @@ def test_rounds_counted_under_other_rules_stand_import_and_can_be_corrected(clie
 def test_a_doubt_that_only_a_new_rule_cares_about_marks_its_round(client, match, store):
     phone = Phone(client, f"/m/{match.link}/round")
     phone.photograph(0, view_of("AD 2D 7S 7H 6C KD/QD"))
-    phone.send({"do": "count", "side": 0, "count": 6})
+    phone.send({"do": "finish", "side": 0, "count": 6})
     phone.save()
     assert not store.matches.get(match.link).rounds[0].entry.unsure
     client.patch(f"/api/v1/matches/{match.link}", json={"rules": {"re_bello": True}})

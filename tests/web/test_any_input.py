@@ -11,7 +11,7 @@ import pytest
 
 from sweepkeeper.scorer.cards import Card
 from sweepkeeper.service import camera, disputes, teaching
-from sweepkeeper.service.drafts.steps import STEPS
+from sweepkeeper.service.drafts.steps import SCHEMAS
 from sweepkeeper.service.groups import members, roster
 from sweepkeeper.tests.playing import ENDLESS, NEW_MATCH, SCOPA, dealt, entry, jpeg, plain_pack
 from sweepkeeper.tests.views import view_of
@@ -21,6 +21,7 @@ from sweepkeeper.vision.packs.pack import Pack
 TOP = Path(__file__).parents[2]
 READ = re.compile(r"""(?:\.get\(|\.getlist\(|value\([\w.]+, )\s*"([\w-]+)"|(?:args|form)\["([\w-]+)"\]""")
 FIELDS = sorted({one or other for path in (TOP / "web").rglob("*.py") for one, other in READ.findall(path.read_text())})
+EARLIER_STEPS = ("untap", "remove", "split", "move", "who", "number", "show", "clear", "way")
 SENSIBLE = ["0", "1", "2", "scopa", "7D", "AS 2S", "D", "italian", "kids", "on", "Ana"]
 ODD = [
     "",
@@ -69,7 +70,16 @@ def real_things(app, store, monkeypatch):
     monkeypatch.setattr(camera, "teach", Pack)
 
     def make(rule):
-        known = {"serial": 1, "number": 2, "game": "scopa", "game_id": "scopa", "code": "7D", "family": "kids"}
+        known = {
+            "serial": 1,
+            "deal": 1,
+            "name": "one",
+            "number": 2,
+            "game": "scopa",
+            "game_id": "scopa",
+            "code": "7D",
+            "family": "kids",
+        }
         if rule.startswith("/packs/"):
             with app.test_request_context():
                 return known | dict.fromkeys(("link", "pack_id"), plain_pack().link)
@@ -120,7 +130,11 @@ def one_field_of_junk(rule, cursor, chance):
 
     if not JSON_ROUTES.fullmatch(rule.rule):
         return {"data": spoilt(FORM | cursor, ODD) | files_for(rule)}
-    step = STEP | {"do": chance.choice(sorted(STEPS)), "way": "cards"}
+    step = STEP | {
+        "do": chance.choice(sorted([*SCHEMAS, *EARLIER_STEPS] if "key" in cursor else SCHEMAS)),
+        "way": "tap",
+        "seen": 0,
+    }
     body = NEW_MATCH | dealt(1) | cursor | {"rules": {}, "way": None, "save": None, "steps": [step]}
     body |= {"name": "one", "player": "Ana", "players": [["Ana"], ["Bo"]], "merge": False, "group": None}
     body = body | {"steps": [spoilt(step, ODD + NOT_TEXT)]} if chance.random() < 0.5 else spoilt(body, ODD + NOT_TEXT)
@@ -155,7 +169,8 @@ def test_junk_reaches_the_work_of_every_write_route_and_breaks_none(app, client,
                 cursor = {"match": known["match_link"]}
             if path.startswith("/m/") and path.endswith(("/live", "/photo")) and "referee" not in path:
                 state = Phone(client, path.rpartition("/")[0].removesuffix("/board")).state
-                cursor = {name: state[name] for name in ("key", "known", "number")}
+                earlier = {"key": "after-2", "known": 0, "settled": 0, "number": 3}
+                cursor = earlier if chance.random() < 0.3 else {name: state[name] for name in ("deal", "base")}
             response = client.open(path, method=method, **one_field_of_junk(rule, cursor, chance))
             failed += [(method, rule.rule)] if response.status_code >= 500 else []
             reached |= {(method, rule.rule)} if response.status_code < 400 else set()

@@ -23,10 +23,6 @@ def kids(app):
     return start
 
 
-def count_page(client, match, **query):
-    return client.get(f"/m/{match.link}/count-together", query_string={"pile": ["7D 2D 3S", "rest"], **query})
-
-
 def test_two_children_who_pick_one_animal_are_told_apart():
     assert avatars_from_form({"avatar-0": "owl", "avatar-1": "owl", "avatar-2": "cat"}, 3) == ["owl", "frog", "cat"]
 
@@ -47,24 +43,25 @@ def test_the_animal_stands_on_one_stone_of_a_short_track(app, kids, target, tota
 
 
 def test_each_child_counts_all_their_cards_and_then_the_pink_ones(client, kids):
-    page = count_page(client, kids()).text
-    assert re.findall(r"(\w+), count (?:all your|your) ([\w ]+)", page) == [
+    phone = Phone(client, f"/m/{kids().link}/round")
+    assert re.findall(r"(\w+), count (?:all your|your) ([\w ]+)", phone.page) == [
         ("Amal", "cards"),
-        ("Amal", "pink cards"),
         ("Sami", "cards"),
+        ("Amal", "pink cards"),
         ("Sami", "pink cards"),
     ]
-    assert re.findall(r"Together we counted (\d+)", page) == ["3", "2", "37", "8"]
+    phone.tap(0, "7D 2D 3S")
+    assert [phone.state["tallies"][name] for name in ("most-cards", "most-pink")] == [[3, 37], [2, 8]]
 
 
-@pytest.mark.parametrize("then", ["https://example.org/", "//example.org", "/\\example.org", "javascript:1", ""])
-def test_the_count_ends_nowhere_but_on_this_site(client, kids, then):
-    match = kids()
-    assert f'id="skip" class="button quiet" href="/m/{match.link}"' in count_page(client, match, then=then).text
+def test_chkobba_kids_starts_with_counting_together(client, kids):
+    assert Phone(client, f"/m/{kids().link}").urls["usual"] == "count"
 
 
 def test_piles_that_are_not_the_deck_are_not_counted(client, kids):
-    assert count_page(client, kids(), pile=["7D", "7D"]).status_code == 422
+    phone = Phone(client, f"/m/{kids().link}/round")
+    phone.touch(0, "7D 2D")
+    assert phone.state["tallies"] is None
 
 
 def test_pink_is_asked_once_and_the_answer_moves_the_cards(client, store, kids):
@@ -85,8 +82,8 @@ def test_a_round_is_unsure_until_the_players_have_said_which_card_is_pink(client
     if answered:
         client.post(f"/m/{match.link}/pink", data={"suit": "D"})
     phone.photograph(1, view_of(all_but(NUMERAL_DECK, pile)))
-    assert ("Checked" in phone.words, "Not sure yet: 1 question" in phone.words) == (answered, not answered)
-    phone.save()
+    assert ("Checked" in phone.words, "Not sure" in phone.words) == (answered, not answered)
+    assert phone.save(anyway=not answered)
     entry = store.matches.get(match.link).rounds[0].entry
     assert (entry.checked, entry.unsure) == (answered, not answered)
 

@@ -56,7 +56,8 @@ def post(client, address, fields, **options):
 
 def rows(store, table):
     with store.database.reading() as connection:
-        return connection.scalar(select(func.count()).select_from(table))
+        counted = select(func.count()).select_from(table)
+        return connection.scalar(counted.where(~table.c.undone) if "undone" in table.c else counted)
 
 
 def outcome(app, address, fields):

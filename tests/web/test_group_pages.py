@@ -63,7 +63,7 @@ def test_the_next_match_has_the_usual_game_with_its_rules_seating_and_pack_on_an
     other = Group(app.test_client(), told=group.told)
     assert checked(other.client, f"{group.page}/new").items() >= chosen.items()
     address = start(other, "Ana Cy Bo Di", **chosen).location
-    assert (pack.use_link in other.client.get(f"{address}/round").text, told(client, address)["totals"]) == (
+    assert (pack.use_link in other.client.get(address).text, told(client, address)["totals"]) == (
         True,
         [0, 0],
     )

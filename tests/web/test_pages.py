@@ -18,7 +18,7 @@ def test_every_game_starts_with_nothing_typed_and_opens_its_first_round(client, 
     assert client.get(f"/new/{game.id}").status_code == 200
     page = set_up(client, game.id)
     assert f"{game.target} to go" in words(page.text)
-    assert client.get(f"{page.request.path}/round").status_code == 200
+    assert len(Phone(client, f"{page.request.path}/round").state["waiting"]) == 2
 
 
 def test_the_home_page_lists_this_phones_matches_and_nobody_elses(app, client):
@@ -38,7 +38,7 @@ def test_a_match_opened_by_both_links_is_listed_once_and_a_deleted_one_not_at_al
 
 def test_names_stay_text_and_twins_are_told_apart(client):
     page = set_up(client, **{"name-0": "<b>Ali</b>", "name-1": "<b>Ali</b>"})
-    for text in (page.text, client.get(f"{page.request.path}/round").text, client.get("/").text):
+    for text in (page.text, Phone(client, f"{page.request.path}/round").html, client.get("/").text):
         assert "<b>Ali" not in text
         assert "<b>Ali</b> (2)" in words(text)
 
@@ -96,7 +96,7 @@ def test_one_photo_settles_a_dispute_only_once_the_players_call_the_pile_whole(d
     phone = dispute()
     phone.photograph(0, view_of("AC 2C 3C KH"))
     assert "Not settled yet" in phone.words
-    phone.send({"do": "rest", "side": 1}, {"do": "count", "side": 0, "count": 4})
+    phone.send({"do": "rest", "side": 1}, {"do": "finish", "side": 0, "count": 4})
     assert "Pile 2 has the most clubs: 10 to 3." in phone.words
 
 
@@ -104,10 +104,10 @@ def test_the_rest_of_a_tapped_suit_settles_no_other_suit(client):
     address = client.post("/most").location
     phone = Phone(client, address)
     phone.tap(0, "AC 2C 3C")
-    phone.send({"do": "rest", "side": 1})
+    phone.press("Pile 2 has the rest")
     assert "Pile 2 has the most clubs: 10 to 3." in phone.words
     for suit in ("D", "all"):
-        assert "Not settled yet" in Phone(client, address.replace("suit=C", f"suit={suit}")).words
+        assert "Not settled yet" in Phone(client, f"{address}?suit={suit}").words
 
 
 def test_a_dispute_holds_back_its_verdict_while_a_card_is_in_doubt(dispute):
@@ -123,5 +123,7 @@ def test_most_cards_is_asked_of_any_deck_and_number_of_piles(dispute):
     assert "38 cards are still to be placed. 21 of 40" in phone.words
 
 
-def test_the_draft_of_a_match_is_no_dispute(client, match):
-    assert client.get(f"/most/{Phone(client, f'/m/{match.link}').state['key']}").status_code == 404
+def test_the_draft_of_a_match_is_no_dispute(client, match, store):
+    phone = Phone(client, f"/m/{match.link}/round")
+    phone.touch(0, "7D")
+    assert client.get(f"/most/{store.drafts.in_slots(match, None)[0].id}").status_code == 404

@@ -71,7 +71,7 @@ def test_a_penalty_that_comes_late_is_a_second_version_of_its_round(client, matc
     bo = Phone(client, f"/m/{match.link}/round")
     ana.tap(0, "7D")
     ana.save()
-    versions = Phone(client, bo.send({"do": "extra", "side": 0, "count": -1}).partition("#")[0])
+    versions = Phone(client, bo.send({"do": "extra", "side": 0, "count": -1}))
     assert "This one: 0–3 (North −1)" in versions.words
     versions.save()
     assert client.get(f"/api/v1/matches/{match.link}").json["totals"] == [0, 3]
@@ -80,7 +80,7 @@ def test_a_penalty_that_comes_late_is_a_second_version_of_its_round(client, matc
 def test_a_written_round_is_not_saved_with_a_side_left_blank_and_questions_a_slip(client, match):
     phone = Phone(client, f"/m/{match.link}/round")
     phone.send({"do": "write", "side": 0, "count": 41})
-    assert 'data-save-written=""' in phone.html
+    assert not phone.save(anyway=True)
     phone.send({"do": "write", "side": 1, "count": 0})
     assert "A round usually holds" in phone.words
 
@@ -89,7 +89,7 @@ def test_a_long_note_typed_letter_by_letter_fits_the_draft(client, match):
     phone = Phone(client, f"/m/{match.link}/round")
     for start in range(0, 200, 50):
         phone.send(*({"do": "note", "text": "ش" * length} for length in range(start + 1, start + 51)))
-    assert "ش" * 200 in phone.html
+    assert phone.state["note"] == "ش" * 200
 
 
 def test_the_set_up_refuses_a_starting_score_that_has_already_won(client):
@@ -103,16 +103,15 @@ def test_the_set_up_refuses_a_starting_score_that_has_already_won(client):
 
 def test_too_few_written_points_are_questioned_too(client):
     phone = Phone(client, client.post("/new/tabinet", data={"rule-clubs_point": "on"}).location + "/round")
-    phone.send({"do": "write", "side": 0, "count": 5}, {"do": "write", "side": 1, "count": 9}, save="5 9")
-    assert ("usually holds 23 to 32 points" in phone.words, phone.state["say"]) == (
-        True,
-        "Not saved yet: look at the numbers first.",
-    )
+    phone.send({"do": "write", "side": 0, "count": 5}, {"do": "write", "side": 1, "count": 9})
+    assert ("usually holds 23 to 32 points" in phone.question, phone.save()) == (True, False)
 
 
 def test_a_bonus_and_its_note_outlast_starting_again_as_the_sweeps_do(client, match):
     phone = Phone(client, f"/m/{match.link}/round")
-    phone.send({"do": "extra", "side": 0, "count": 3}, {"do": "note", "text": "half an emoji \ud83d"}, {"do": "clear"})
+    phone.send(
+        {"do": "extra", "side": 0, "count": 3}, {"do": "note", "text": "half an emoji \ud83d"}, {"do": "retract"}
+    )
     phone = Phone(client, f"/m/{match.link}/round")
     phone.tap(0, "7D 7H")
     phone.save()

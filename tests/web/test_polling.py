@@ -37,14 +37,14 @@ def test_the_quick_answer_to_a_poll_is_the_views(client, match):
 def test_each_table_gets_the_deck_and_the_calculator_in_its_own_game_and_language(client):
     def names(game, language):
         link = client.post("/api/v1/matches", json={"game": game, "sides": ["Ana", "Bo"]}).json["id"]
-        page = client.get(f"/m/{link}/round?lang={language}").text
+        page = client.get(f"/m/{link}?lang={language}").text
         deck = re.findall(r'data-card="\w+" aria-pressed="false" aria-label="(.*?)"', page)
-        return deck, re.findall(r'class="best" role="radiogroup" aria-label="(.*?)"', page)
+        return deck, re.findall(r'class="holder wanted" role="group" aria-label="(.*?)"', page)
 
-    deck, suits = names("scopa", "en")
-    assert (len(deck), len(suits)) == (40, 8)
+    deck, sevens = names("scopa", "en")
+    assert (len(deck), len(sevens)) == (40, 4)
     in_italian = names("scopa", "it")
-    assert not {*deck, *suits} & {*in_italian[0], *in_italian[1]}
+    assert not {*deck, *sevens} & {*in_italian[0], *in_italian[1]}
     assert not set(deck) & set(names("chkobba", "en")[0])
     assert len(names("tabinet", "en")[0]) == 52
-    assert names("scopa", "en") == (deck, suits)
+    assert names("scopa", "en") == (deck, sevens)

@@ -47,14 +47,14 @@ def test_a_step_that_is_sent_again_counts_once(phones):
 def test_taps_that_were_cleared_do_not_come_back_when_they_are_sent_again(phones):
     before, after = ({"id": card, "do": "tap", "side": 0, "card": card} for card in ("7D", "AS"))
     for _ in range(2):
-        phones[0].send(before, {"id": "clear", "do": "clear"}, after)
+        phones[0].send(before, {"id": "clear", "do": "retract"}, after)
     assert phones[0].pile(0) == {"AS"}
 
 
 def test_two_saves_of_one_round_count_once(phones, totals, match):
     phones[0].tap(0, COINS)
     phones[1].send()
-    assert [phone.save() for phone in phones] == [f"/m/{match.link}"] * 2
+    assert [phone.save() for phone in phones] == [True] * 2
     assert totals() == [2, 2]
 
 
@@ -63,20 +63,24 @@ def test_phones_that_tap_and_save_at_the_same_moment_leave_one_round_with_every_
     with ThreadPoolExecutor(len(phones)) as pool:
         list(pool.map(lambda phone, card: phone.tap(0, card), phones, COINS.split()))
         list(pool.map(Phone.send, phones))
-        assert set(pool.map(Phone.save, phones)) == {f"/m/{match.link}"}
+        assert set(pool.map(Phone.save, phones)) == {True}
     assert [saved["piles"][0] for saved in client.get(api).json["rounds"]] == [COINS]
 
 
 def test_a_save_whose_answer_was_lost_can_be_sent_again(phones, totals, match):
     phones[0].tap(0, COINS)
-    assert [phones[0].save() for _ in range(2)] == [f"/m/{match.link}"] * 2
+    batch = phones[0].batch({"do": "save"})
+    answers = [phones[0].client.post(phones[0].urls["url"], json=batch).json for _ in range(2)]
+    assert [(answer["deal"], answer.get("say"), answer.get("go")) for answer in answers] == [(2, None, None)] * 2
     assert totals() == [2, 2]
 
 
 def test_a_phone_cannot_save_a_change_that_it_has_not_shown(phones, totals):
     phones[0].tap(0, COINS)
+    phones[1].send()
     phones[1].tap(1, "7D")
-    assert phones[0].save() is None
+    assert not phones[0].save()
+    assert "Look again" in phones[0].state["say"]
     assert totals() == [0, 0]
     phones[0].save()
     assert totals() == [1, 3]
@@ -88,7 +92,7 @@ def test_a_late_entry_is_shown_beside_the_saved_round_and_may_replace_it(phones,
     late = Phone(client, phones[1].tap(0, FEW))
     assert totals() == [2, 2]
     assert "Another phone saved this round first" in late.words
-    assert "Keep 2–2 Save 0–4" in late.words
+    assert late.buttons == ["Save 0–4", "Keep 2–2*"]
     late.save()
     assert totals() == [0, 4]
 
@@ -97,7 +101,7 @@ def test_the_players_may_keep_the_saved_round(phones, client, totals, correcting
     phones[0].tap(0, COINS)
     phones[0].save()
     conflict = phones[1].tap(0, FEW)
-    client.post(conflict.replace("correct#points", "keep"))
+    Phone(client, conflict).press("Keep 2–2")
     assert totals() == [2, 2]
     assert correcting().pile(0) == set(COINS.split())
 
@@ -105,20 +109,20 @@ def test_the_players_may_keep_the_saved_round(phones, client, totals, correcting
 def test_a_late_entry_that_agrees_is_no_conflict(phones, match):
     phones[0].tap(0, COINS)
     phones[0].save()
-    assert phones[1].tap(0, COINS) == f"/m/{match.link}"
+    assert (phones[1].tap(0, COINS), phones[1].state["deal"], "two versions" in phones[1].words) == (None, 2, False)
 
 
 def test_a_late_sweep_is_offered_to_its_own_round_and_not_to_the_next(phones, client, match):
     on_the_sheet = Phone(client, f"/m/{match.link}")
     phones[0].tap(0, COINS)
     phones[0].save()
-    assert "Keep 2–2 Save 2–3" in Phone(client, on_the_sheet.send(SWEEP)).words
+    assert Phone(client, on_the_sheet.send(SWEEP)).buttons == ["Save 2–3", "Keep 2–2*"]
     assert Phone(client, f"/m/{match.link}").state["sweeps"] == [0, 0]
 
 
 def test_a_late_sweep_counts_once_although_the_other_phone_had_started_again(phones, client):
     phones[1].tap(0, COINS)
-    phones[0].send({"do": "clear"})
+    phones[0].send({"do": "retract"})
     phones[0].tap(0, FEW)
     phones[0].save()
     late = Phone(client, phones[1].send(SWEEP, {"do": "tap", "side": 0, "card": "3S"}))
@@ -128,14 +132,13 @@ def test_a_late_sweep_counts_once_although_the_other_phone_had_started_again(pho
 def test_a_late_photo_is_not_lost(phones, client):
     phones[0].tap(0, COINS)
     phones[0].save()
-    phones[1].upload(0, view_of(FEW))
-    assert "Keep 2–2 Save 0–4" in Phone(client, phones[1].send()).words
+    assert Phone(client, phones[1].upload(0, view_of(FEW)).json["go"]).buttons == ["Save 0–4", "Keep 2–2*"]
 
 
 def test_a_round_that_a_program_saves_meanwhile_is_a_conflict_too(phones, client, api, match):
     phones[0].tap(0, FEW)
     client.put(f"{api}/rounds/1", json={"piles": [COINS, "rest"]})
-    assert "Keep 2–2 Save 0–4" in Phone(client, phones[0].save()).words
+    assert Phone(client, phones[0].save()).buttons == ["Save 0–4", "Keep 2–2*"]
     assert Phone(client, f"/m/{match.link}/round").state["cards"] == {}
 
 
@@ -145,7 +148,7 @@ def test_a_round_from_a_program_is_corrected_by_tap(client, api, totals, correct
     etag = client.get(api).headers["ETag"]
     client.put(f"{api}/rounds/1", json={"piles": [COINS, "rest"], "sweeps": [1, 0]}, headers={"If-Match": etag})
     phone = correcting()
-    phone.tap(0, "7D", do="untap")
+    phone.touch(0, "7D", held=False)
     phone.save()
     assert totals() == [2, 3]
 
@@ -159,12 +162,14 @@ def test_an_imported_round_stays_unsure_when_only_its_sweeps_are_corrected(store
     assert (corrected.round.sweeps, corrected.unsure) == ((0, 1), True)
 
 
-def test_a_correction_counts_only_once_it_is_saved_and_then_the_sheet_tells_of_it(phones, client, correcting, match):
+def test_a_correction_counts_only_once_it_is_saved_and_then_the_sheet_tells_of_it(
+    phones, client, correcting, match, store
+):
     phones[0].tap(0, COINS)
     phones[0].save()
     correcting().tap(1, "7D")
     assert "corrected" not in words(client.get(f"/m/{match.link}").text)
-    evidence = correcting().urls["url"].removesuffix("/correct/live")
+    evidence = f"/m/{match.link}/rounds/{store.matches.get(match.link).rounds[0].serial}"
     assert "A correction was begun, but not saved." in client.get(evidence).text
     correcting().save()
     assert "Round 1 corrected from 2–2 to 1–3" in words(client.get(f"/m/{match.link}").text)
@@ -190,7 +195,15 @@ def test_a_watcher_sees_the_sweeps_but_can_change_nothing(phones, client, match,
     assert watcher.state["sweeps"] == [0, 1]
     assert watcher.post(SWEEP).status_code == 403
     saved = f"{watch}/rounds/{store.matches.get(match.link).rounds[0].serial}"
-    for address in (f"{saved}/undo", f"{saved}/keep", f"{watch}/round/photo", f"{watch}/rematch"):
-        assert client.post(address).status_code == 403, address
-    for address in (watch, saved, f"{saved}/correct", f"{watch}/round", f"{watch}/share", f"{watch}/board"):
+    for address in (f"{saved}/undo", f"{watch}/deals/1/live", f"{watch}/round/photo", f"{watch}/rematch"):
+        assert client.post(address, json={}).status_code == 403, address
+    for address in (
+        watch,
+        saved,
+        f"{saved}/correct",
+        f"{watch}/deals/1",
+        f"{watch}/round",
+        f"{watch}/share",
+        f"{watch}/board",
+    ):
         assert match.link not in client.get(address, follow_redirects=True).text, address

@@ -1,6 +1,5 @@
 """Slips of a thumb or a connection, none of which may put a wrong score on the sheet."""
 
-import json
 import re
 import shutil
 from dataclasses import replace
@@ -12,12 +11,12 @@ from sqlalchemy import event
 from sweepkeeper.scorer.cards import NUMERAL_DECK, Card
 from sweepkeeper.tests.playing import NEW_MATCH, SCOPA, entry, plain_pack, upload
 from sweepkeeper.tests.views import all_but, view_of
-from sweepkeeper.tests.web.phones import Phone, words
+from sweepkeeper.tests.web.phones import Phone, taps, words
 
 COINS = "AD 2D 3D 4D 5D 6D 7D"  # 2 points, to the other side's 2
 FEW = "AS 2S"  # 0 points to 4
 NORTH = "AD 2D 3D 4D 5D 7D AS 2S 3S 4S AH 2H 3H 4H AC 2C 3C 4C 5C 6C"
-ALL_FOUR = [{"do": "who", "category": it, "side": 0} for it in ("most-cards", "most-coins", "settebello", "primiera")]
+ALL_FOUR = [{"do": "mark", "category": it, "side": 0} for it in ("most-cards", "most-coins", "settebello", "primiera")]
 
 
 def sweep(side):
@@ -59,11 +58,6 @@ def table(client):
     return Table(client)
 
 
-def offered(phone, label):
-    """The step of the button with this label."""
-    return json.loads(re.search(rf"data-step='([^']*)'>\s*{label}", phone.html)[1])
-
-
 def test_looking_at_a_match_writes_nothing(table, client, store):
     table.play(COINS)
     client.put(f"{table.api}/rounds/2", json={"piles": [FEW, "rest"]})
@@ -76,30 +70,21 @@ def test_looking_at_a_match_writes_nothing(table, client, store):
 
 
 class TestWhatIsOutstanding:
-    def test_a_save_waits_for_a_phone_that_is_still_entering_unless_the_player_insists(self, table):
+    def test_nothing_is_saved_while_another_phone_is_still_entering_the_only_pile(self, table):
         ana, bo = table.phone(), table.phone()
-        ana.send(
-            {"do": "tap", "side": 0, "card": "AS"}, {"do": "tap", "side": 0, "card": "2S"}, phone="ana", entering=0
-        )
-        bo.send(phone="bo")
-        assert bo.state["phones"] == {"ana": 0}
-        fingerprint = re.search(r'data-save="(\w+)"', bo.html)[1]
-        assert bo.send(save=fingerprint, phone="bo") is None
-        assert (bo.state["say"], table.rounds) == ("Not saved: another phone has not finished.", [])
-        assert bo.send(save=fingerprint, phone="bo", despite=["ana"]) == table.page
+        ana.touch(0, "AS 2S")
+        bo.send()
+        assert (bo.save(anyway=True), table.rounds, bo.pile(0)) == (False, [], {"AS", "2S"})
+        ana.tap(0, COINS)
+        bo.send()
+        assert bo.save()
 
-        carrying_on = Phone(table.client, ana.send(phone="ana", entering=0))
-        assert "Another phone saved round 1 while you were entering it" in carrying_on.words
-        assert carrying_on.pile(0) == {"AS", "2S"}
-
-    def test_a_phone_that_has_finished_holds_up_nobody(self, table):
+    def test_a_phone_that_is_looking_on_holds_up_nobody_and_is_told(self, table):
         ana = table.phone()
-        ana.send(phone="ana", entering=0)
-        ana.send(phone="ana", entering=None)
         table.play(COINS)
         assert len(table.rounds) == 1
-        assert ana.send(phone="ana") == table.page
-        assert "Round 1 was saved on another phone." in table.words
+        ana.send()
+        assert (ana.state["deal"], ana.state["say"]) == (2, "Round 1 was saved on another phone.")
 
     def test_sweeps_marked_on_a_phone_outlast_a_save_through_the_api(self, table, client):
         table.phone("").send(sweep(1))
@@ -120,24 +105,27 @@ class TestTheRest:
     def test_moving_a_card_to_a_side_does_not_make_it_an_entered_pile(self, client):
         phone, theirs = Table(client, sides=["A", "B", "C"]).phone(), "6D JD QD KD 5S 6S 7S 5H 6H 7H 7C"
         phone.photograph(0, view_of(NORTH))
-        phone.tap(2, "6C")
+        phone.touch(2, "6C")
         assert phone.state["rest"] is None
         phone.tap(1, theirs)
         assert (phone.state["rest"], phone.pile(1), len(phone.pile(2))) == (2, set(theirs.split()), 10)
 
-    def test_once_every_pile_is_begun_the_rest_must_be_chosen(self, table):
+    def test_once_every_pile_is_finished_the_rest_must_be_chosen(self, table):
         phone = table.phone()
+        other = table.phone()
         phone.tap(0, FEW)
-        phone.tap(1, COINS)
+        other.tap(1, COINS)
+        phone.send()
         assert "31 cards are in no pile yet" in phone.words
-        assert 'data-save=""' in phone.html
-        phone.send({"do": "rest", "side": 0})
+        assert not phone.save(anyway=True)
+        phone.answer("North")
         assert (len(phone.pile(0)), "Assumed: North has the rest" in phone.words) == (33, True)
 
     def test_a_pile_that_was_tapped_under_the_wrong_name_can_be_tapped_again(self, table):
         phone = table.phone()
         phone.tap(1, COINS)
-        phone.tap(0, COINS)
+        phone.touch(0, COINS)
+        phone.tap(0, "")
         assert (phone.state["rest"], phone.pile(0)) == (1, set(COINS.split()))
 
     @pytest.mark.parametrize(
@@ -146,16 +134,19 @@ class TestTheRest:
     def test_a_pile_of_none_or_one_is_questioned(self, table, pile, asked):
         phone = table.phone()
         phone.tap(0, pile)
-        assert (asked in phone.words, "Not sure yet" in phone.words, "Checked" in phone.words) == (True, True, False)
-        phone.send(offered(phone, "Yes, that is right"))
-        assert (asked in phone.words, "Not sure yet" in phone.words) == (False, False)
+        assert (asked in phone.words, "Not sure" in phone.words, "Checked" in phone.words) == (True, True, False)
+        phone.answer("Yes, that is right")
+        assert (asked in phone.words, "Not sure" in phone.words) == (False, False)
 
     @pytest.mark.parametrize("address", ["round", "dispute"])
     def test_the_same_photo_for_two_sides_says_so(self, table, client, address):
-        phone = table.phone() if address == "round" else Phone(client, client.post("/most").location)
+        phone = table.phone() if address == "round" else Phone(client, client.post("/most?game=chkobba").location)
         phone.photograph(0, view_of(NORTH))
-        assert "These are the cards that were photographed for" in phone.photograph(1, view_of(NORTH))
+        phone.photograph(1, view_of(NORTH))
+        assert re.search(r"An earlier photo has them as (North|Pile 1)’s, and this one as", phone.question)
+        phone.answer("North" if address == "round" else "Pile 1")
         assert (phone.html.count("<figure"), "Who has the" in phone.words) == (1, False)
+        assert phone.pile(0) == set(NORTH.split())
 
     @pytest.mark.parametrize("photographed", [False, True])
     def test_a_correction_of_an_assumed_round_is_not_checked(self, table, client, store, photographed):
@@ -166,42 +157,58 @@ class TestTheRest:
         store.matches.append(store.matches.get(table.link), replace(assumed, basis=basis), {})
         phone = Phone(client, f"{table.evidence(1)}/correct")
         phone.photograph(0, view_of(COINS)) if photographed else phone.tap(0, "KS")
+        phone.send({"do": "finish", "side": 0, "count": len(phone.pile(0))})
         assert ("Assumed" in phone.words, "Checked" in phone.words) == (True, False)
-        phone.save()
+        assert phone.save()
         assert "Assumed" in client.get(table.evidence(1)).text
 
 
 class TestWhatWasChosen:
     def test_one_touch_of_the_grid_does_not_replace_a_count_by_hand(self, table):
-        phone = table.phone()
-        phone.send(*ALL_FOUR)
-        phone.tap(0, "AS")
-        again = table.phone()
-        assert "The cards that were entered are not used" in again.words
-        again.save()
+        marking, tapping = table.phone(), table.phone()
+        marking.send(*ALL_FOUR)
+        tapping.touch(0, "AS")
+        assert table.phone().save()
         assert table.rounds == [([4, 0], [0, 0])]
 
-    def test_one_touch_of_the_counts_does_not_replace_the_cards(self, table):
+    def test_marks_from_another_phone_do_not_replace_the_cards_and_are_not_passed_over(self, table):
+        tapping, marking = table.phone(), table.phone()
+        tapping.tap(0, FEW)
+        marking.send(*ALL_FOUR)
         phone = table.phone()
-        phone.tap(0, FEW)
-        phone.send(*ALL_FOUR)
-        table.phone().save()
+        assert ("another way, and the two disagree" in phone.question, phone.save(anyway=True)) == (True, False)
+        phone.choose("tap")
+        phone.save()
         assert table.rounds == [([0, 4], [0, 0])]
 
-    @pytest.mark.parametrize("wipe", [{"do": "clear"}, {"do": "photo", "name": "one", "side": None}])
+    def test_another_way_sets_the_entry_aside_in_sight_and_the_first_way_has_it_still(self, table):
+        phone = table.phone()
+        phone.tap(0, FEW)
+        phone.choose("marks")
+        assert (phone.state["cards"], phone.state["undoable"]) == ({}, True)
+        phone.send(*ALL_FOUR)
+        phone.choose("tap")
+        assert (phone.pile(0), phone.state["undoable"]) == (set(FEW.split()), True)
+        phone.send({"do": "undo"})
+        assert table.phone().save()
+        assert table.rounds == [([4, 0], [0, 0])]
+
+    @pytest.mark.parametrize("wipe", [{"do": "retract"}, {"do": "retract", "ids": ["one"]}])
     def test_whatever_wipes_an_entry_can_be_undone(self, table, wipe):
         phone = table.phone()
         phone.photograph(0, view_of(COINS), name="one")
         phone.send(wipe)
-        assert phone.state["cards"] == {}
-        phone.send({"do": "undo", "name": phone.state["wipe"]})
-        assert (phone.pile(0), phone.state["wipe"]) == (set(COINS.split()), None)
+        assert (phone.state["cards"], phone.state["undoable"]) == ({}, True)
+        phone.send({"do": "undo"})
+        assert (phone.pile(0), phone.state["undoable"]) == (set(COINS.split()), False)
 
-    def test_a_draft_that_has_grown_long_can_start_again(self, table, store):
+    def test_a_draft_that_has_been_tapped_for_long_can_start_again(self, table):
         phone = table.phone()
-        phone.send(sweep(0), *[{"do": "tap", "side": 0, "card": "7D"}] * 1200)
-        phone.send({"do": "clear"})
-        assert (phone.state["known"], phone.state["sweeps"], phone.state["cards"]) == (2, [1, 0], {})
+        phone.send(sweep(0))
+        for _ in range(3):
+            phone.send(*taps(0, "7D") * 400)
+        phone.send({"do": "retract"})
+        assert (phone.state["sweeps"], phone.state["cards"]) == ([1, 0], {})
 
 
 class TestLateEntries:
@@ -211,7 +218,7 @@ class TestLateEntries:
         table.play(COINS)
         table.undo(1)
         sweeping.send(sweep(1))
-        assert tapping.tap(0, "KS QS").startswith(table.evidence(1))
+        assert tapping.tap(0, "KS QS").startswith(f"{table.page}/deals/2")
         assert (table.phone().state["sweeps"], table.phone().state["cards"]) == ([0, 0], {})
 
     def test_a_sweep_from_a_phone_that_missed_a_save_can_go_to_the_next_round(self, table):
@@ -220,7 +227,7 @@ class TestLateEntries:
         choosing = Phone(table.client, offline.send(sweep(1), sweep(0)))
         assert "South: 1 scopa, not 0." in choosing.words
         assert choosing.send({"do": "carry", "side": 1}) is None
-        assert choosing.send(offered(choosing, "One was in round 2")) == table.page
+        assert choosing.press("One was in round 2") == table.page
         assert (table.rounds, table.phone().state["sweeps"]) == ([([2, 2], [0, 0])], [1, 1])
 
     def test_so_can_a_pile(self, table):
@@ -228,14 +235,14 @@ class TestLateEntries:
         table.play(COINS)
         offline.upload(0, view_of("KS QS JS"))
         choosing = Phone(table.client, offline.send(sweep(0)))
-        assert choosing.send(offered(choosing, "This was entered for round 2")) == f"{table.page}/round"
+        assert choosing.press("This was entered for round 2") == table.page
         assert (table.phone().pile(0), table.phone().state["sweeps"]) == ({"KS", "QS", "JS"}, [1, 0])
         assert "two versions" not in table.words
 
     def test_piles_that_agree_are_no_conflict_whatever_sweeps_the_other_phone_marked(self, table):
         offline = table.phone()
         table.play(COINS, sweep(0))
-        assert offline.tap(0, COINS) == table.page
+        assert (offline.tap(0, COINS), "two versions" in table.words) == (None, False)
         assert table.rounds == [([3, 2], [1, 0])]
 
     def test_a_second_version_keeps_the_other_phones_sweeps(self, table):
@@ -248,7 +255,7 @@ class TestLateEntries:
         offline = table.phone()
         table.play(FEW)
         choosing = Phone(table.client, offline.tap(0, "AS 3S"))
-        assert "Keep the saved one Save this one" in choosing.words
+        assert choosing.buttons == ["Save this one", "Keep the saved one*"]
         assert re.search(r"Moved to North:.*?3 of swords.*?Moved to South:.*?2 of swords", choosing.html, re.S)
 
     def test_keeping_the_saved_round_discards_nothing_unseen_and_can_be_undone(self, table, client):
@@ -256,12 +263,11 @@ class TestLateEntries:
         table.play(COINS)
         choosing = Phone(client, one.tap(0, FEW))
         other.send(sweep(1))
-        keep = f"{table.evidence(1)}/keep"
-        assert client.post(keep, data={"known": choosing.state["known"]}).location.endswith("#points")
-        choosing.send()
-        assert client.post(keep, data={"known": choosing.state["known"]}).location == table.page
+        assert (choosing.press("Keep"), "Look again" in choosing.state["say"]) == (None, True)
+        assert choosing.press("Keep") == table.page
+        assert "two versions" not in table.words
         again = Phone(client, f"{table.evidence(1)}/correct")
-        again.send({"do": "undo", "name": again.state["wipe"]})
+        again.send({"do": "undo"})
         assert (again.pile(0), again.state["sweeps"]) == (set(FEW.split()), [0, 1])
 
     def test_an_entry_for_an_undone_round_waits_there_and_can_put_it_back_in_its_place(self, table):
@@ -287,7 +293,7 @@ class TestUndo:
         phone = table.phone()
         phone.send(sweep(0))
         phone.photograph(0, view_of(COINS))
-        phone.save()
+        phone.save(anyway=True)
         evidence = table.evidence(1)
         table.undo(1)
         assert client.get(evidence).location == table.page
@@ -357,7 +363,7 @@ def test_a_wrong_answer_about_pink_can_be_changed_and_mends_the_rounds_that_it_s
     assert "Counted as pink Change" in phone.words
     phone.save()
     client.post(f"{table.page}/pink", data={"suit": "H"})
-    assert "Round 1 has two versions" in table.words
+    assert "A correction of round 1 is not saved" in table.words
     Phone(client, f"{table.evidence(1)}/correct").save()
     assert table.rounds == [([2, 1], [0, 0])]
     assert store.matches.get(client.post(f"{table.page}/rematch").location.split("/")[-1]).setup.pink is None
@@ -378,10 +384,10 @@ class TestDisputes:
         address = client.post("/most").location
         told = Phone(client, address).upload(0, view_of("AS 2S", ["unknown-pack"])).json["unusable"]
         assert f"then={address.partition('?')[0]}" in told
-        phone, packs = Phone(client, f"{address}&look=italian@{pack.use_link}"), []
+        phone, packs = Phone(client, f"{address}?look=italian@{pack.use_link}"), []
         monkeypatch.setattr("sweepkeeper.service.camera.look", lambda _photo, pack: packs.append(pack) or view_of("AC"))
         client.post(phone.urls["photo-url"], **upload(b"photo", name="one", side=0))
-        assert ("most batons" in phone.words, Card.of("7D") in packs[0].cards) == (True, True)
+        assert ("most coins" in phone.page, Card.of("7D") in packs[0].cards) == (True, True)
 
 
 class TestFormatOne:
@@ -404,12 +410,13 @@ class TestFormatOne:
         before = Phone(client, f"/m/{self.LINK}").state["sweeps"]
         draft = store.drafts.find(store.matches.get(self.LINK), "next")
         for _ in range(2):
-            assert self.send(client, draft.id, 0, 3)["sweeps"] == [before[0] + 1, before[1]]
+            assert self.send(client, draft.id, 0, 3) == {"go": f"/m/{self.LINK}"}
+            assert Phone(client, f"/m/{self.LINK}").state["sweeps"] == [before[0] + 1, before[1]]
         assert Phone(client, f"/m/{self.LINK}/round").pile(1) == {"AH", "2H", "KC"}
 
     def test_a_waiting_step_reaches_a_round_that_was_saved_and_has_since_moved_up(self, client, store):
         was = store.drafts.find(store.matches.get(self.LINK), "round-2").document["was"]
-        assert self.send(client, was, 0, 2) == {"go": f"/m/{self.LINK}/rounds/2/correct#points"}
+        assert self.send(client, was, 0, 2) == {"go": f"/m/{self.LINK}/deals/2#points"}
 
     def test_no_round_seems_to_have_changed(self, client):
         assert re.search(r'<div id="unsaved" class="stack"></div>', client.get(f"/m/{self.LINK}").text)
@@ -419,5 +426,6 @@ class TestFormatOne:
         taps = [
             {"id": card, "do": "tap", "side": side, "card": card} for side, card in ((0, "AS"), (0, "2S"), (1, "7D"))
         ]
-        store.drafts.open(store.matches.get(table.link), "next", {"format": 1, "after": -1, "log": ALL_FOUR[:1] + taps})
-        assert (table.phone().state["way"], len(table.phone().pile(1))) == ("cards", 38)
+        who = {**ALL_FOUR[0], "do": "who", "id": "who"}
+        store.drafts.open(store.matches.get(table.link), "next", {"format": 1, "after": -1, "log": [who, *taps]})
+        assert (table.phone().state["way"], len(table.phone().pile(1))) == ("tap", 38)

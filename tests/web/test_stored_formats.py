@@ -4,6 +4,7 @@ The fixtures hold one match of Scopa with a taught pack and a house rule. Its fi
 photographed, the last was corrected to a count by hand, and another is half entered.
 """
 
+import json
 import re
 import shutil
 from pathlib import Path
@@ -12,7 +13,10 @@ import pytest
 
 from sweepkeeper.app import main
 from sweepkeeper.scorer.cards import Card
+from sweepkeeper.service.drafts.proposal import Proposal
+from sweepkeeper.service.drafts.rounds import Rounds
 from sweepkeeper.tests.playing import SCOPA, dealt, upload
+from sweepkeeper.tests.views import view_of
 from sweepkeeper.tests.web.phones import Phone
 from sweepkeeper.vision.packs.pack import Pack
 
@@ -82,3 +86,69 @@ class TestFormatTwo:
     def test_its_export_imports_with_the_sweeps_in_play(self, client):
         told = client.post("/api/v1/imports", **upload((self.FIXTURES / "match.json").read_bytes(), "file")).json
         assert (len(told["rounds"]), Phone(client, f"/m/{told['id']}").state["sweeps"]) == (3, [0, 2])
+
+
+class TestDraftsOfFormatTwo:
+    """Fourteen short matches, in every way and stage. drafts.json has what that release made of each round's draft."""
+
+    @pytest.fixture
+    def database(self, tmp_path):
+        return f"sqlite:///{shutil.copyfile(TestFormatTwo.FIXTURES / 'drafts.db', tmp_path / 'stored.db')}"
+
+    def test_each_comes_to_what_it_did_and_stays_so_once_it_is_written_again(self, client, store):
+        def today(link, deal):
+            opened = Rounds(store, store.matches.get(link)).open(deal)
+            proposal = Proposal(opened.draft, opened.setting)
+            told = {"round": proposal.round and proposal.round.to_data(), "photos": len(proposal.cards.photos)}
+            return told | ({"unsaved": opened.unsaved} if opened.serial else {}), opened.setting.base
+
+        for link, deals in json.loads((TestFormatTwo.FIXTURES / "drafts.json").read_text()).items():
+            for deal, then in enumerate(deals, start=1):
+                found, base = today(link, deal)
+                assert found.items() <= then.items()
+                client.post(f"/m/{link}/live", json={"deal": deal, "base": base, "steps": [{"id": "a", "do": "begin"}]})
+                assert today(link, deal)[0] == found
+            assert {row.document["format"] for row in store.drafts.in_slots(store.matches.get(link), None)} == {3}
+
+
+class TestStepsThatFormatTwoLeftOnAPhone:
+    @pytest.fixture
+    def send(self, client, match):
+        def send(*steps, address="round/live", **more):
+            named = [{"id": f"{at}{step['do']}", **step} for at, step in enumerate(steps)]
+            batch = {"key": "after-0", "known": 0, "settled": 0, "number": 1, "steps": named, "phone": "one", **more}
+            return client.post(f"/m/{match.link}/{address}", json=batch).json
+
+        return send
+
+    @pytest.mark.parametrize(
+        ("way", "steps", "totals"),
+        [
+            (
+                "cards",
+                [{"do": it, "side": 0, "card": card} for it in ("tap", "untap") for card in ("AS", "7D", "7H")][:4],
+                [1, 3],
+            ),
+            ("counted", [{"do": "who", "category": it.id, "side": 0} for it in SCOPA.categories], [4, 0]),
+            ("written", [{"do": "write", "side": side, "count": 2} for side in (0, 1)], [2, 2]),
+        ],
+    )
+    def test_an_entry_and_its_save_arrive_once(self, client, match, send, way, steps, totals):
+        assert [send(*steps, way=way, save="fingerprint") for _ in range(2)] == [{"go": f"/m/{match.link}"}] * 2
+        assert client.get(f"/api/v1/matches/{match.link}").json["totals"] == totals
+
+    def test_a_sweep_for_a_round_that_was_saved_since_is_a_second_version(self, client, match, send):
+        client.put(f"/api/v1/matches/{match.link}/rounds/1", json=dealt(1))
+        assert send({"do": "sweep", "side": 0, "by": 1}) == {"go": f"/m/{match.link}/deals/1#points"}
+
+    def test_a_photo_arrives_under_its_side(self, client, match, monkeypatch):
+        monkeypatch.setattr("sweepkeeper.service.camera.look", lambda *_: view_of("AD 2D"))
+        form = upload(b"photo", key="after-0", known=0, settled=0, number=1, name="one", side=1, height=750)
+        assert client.post(f"/m/{match.link}/round/photo", **form).json == {}
+        assert Phone(client, f"/m/{match.link}/round").pile(1) == {"AD", "2D"}
+
+    def test_a_disputes_log_and_its_steps_carry_on(self, client, store):
+        log = [{"id": card, "do": "tap", "side": 0, "card": card} for card in ("AC", "2C")]
+        address = f"/most/{store.drafts.create({'dispute': True, 'format': 2, 'log': log}).id}"
+        client.post(f"{address}/live", json={"key": "x", "steps": [log[1], {**log[0], "id": "new", "card": "3C"}]})
+        assert Phone(client, address).pile(0) == {"AC", "2C", "3C"}

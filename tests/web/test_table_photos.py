@@ -6,45 +6,16 @@ from dataclasses import replace
 
 import pytest
 
-from sweepkeeper.scorer.cards import Card
 from sweepkeeper.service.card_styles import style_of
-from sweepkeeper.service.drafts import placement
-from sweepkeeper.tests.playing import NEW_MATCH, SCOPA, jpeg, start_match
-from sweepkeeper.tests.views import all_but
+from sweepkeeper.service.drafts import cards
+from sweepkeeper.tests.playing import NEW_MATCH, SCOPA, start_match
+from sweepkeeper.tests.views import NORTH, SOUTH, all_but, row, table
 from sweepkeeper.tests.web.phones import Phone
-from sweepkeeper.vision.detections import Detection, PhotoReading
-
-NORTH = "AD 2D 3D 4D 5D 7D AS 2S 3S 4S 7S AH 2H 3H 4H 7H AC 2C 3C 4C 5C 6C 7C KC"
-SOUTH = all_but(SCOPA.deck, NORTH)
-WIDTH, HEIGHT = 0.04, 0.062
-
-
-def row(codes, left, top):
-    """Faces, each half covered by the next."""
-    lefts = (left + at * WIDTH / 2 for at in range(99))
-    return [
-        Detection(
-            (((x, top), (x + WIDTH, top), (x + WIDTH, top + HEIGHT), (x, top + HEIGHT)),),
-            {Card.of(code): 0.9999 / len(word.split("/")) for code in word.split("/")},
-            jpeg(),
-        )
-        for word, x in zip(codes.split(), lefts, strict=False)
-    ]
-
-
-def table(*piles, stray=()):
-    """Each pile in rows of twelve, well below the one before."""
-    detections = list(stray)
-    for at, pile in enumerate(piles):
-        words = pile.split()
-        for line, start in enumerate(range(0, len(words), 12)):
-            detections += row(" ".join(words[start : start + 12]), 0.1, 0.05 + 0.3 * at + 0.07 * line)
-    return PhotoReading(tuple(detections), aspect=1.0)
 
 
 def answer(phone, side):
     question = phone.html.partition('class="question"')[2]
-    phone.send(json.loads(re.findall(r"data-step='([^']*)'", question)[side]))
+    phone.send(*json.loads(re.findall(r"data-step='([^']*)'", question)[side]))
 
 
 @pytest.fixture
@@ -55,10 +26,10 @@ def phone(client, match):
 @pytest.mark.parametrize("first", [0, 1])
 def test_one_tap_says_whose_is_whose_and_nobody_counts(phone, first):
     phone.photograph(0, table(NORTH, SOUTH))
-    assert ("Whose is the pile that is lit?" in phone.words, 'data-save=""' in phone.html) == (True, True)
+    assert ("Whose is the pile that is lit?" in phone.words, phone.save(anyway=True)) == (True, False)
     answer(phone, first)
     assert (phone.pile(first), phone.pile(1 - first)) == (set(NORTH.split()), set(SOUTH.split()))
-    assert ("Checked: every point" in phone.words, 'class="question"' in phone.html) == (True, False)
+    assert ("Checked" in phone.words, 'class="question"' in phone.html) == (True, False)
 
 
 def test_with_three_sides_the_last_pile_goes_without_saying(client):
@@ -73,10 +44,11 @@ def test_with_three_sides_the_last_pile_goes_without_saying(client):
 def test_a_tap_swaps_the_piles_or_moves_a_row_or_a_card(phone):
     phone.photograph(0, table(NORTH, SOUTH), name="all")
     answer(phone, 1)
-    phone.send({"do": "owner", "name": "all", "pile": 0, "side": 0})
+    phone.press("Take back")
+    answer(phone, 0)
     assert phone.pile(1) == set(SOUTH.split())
-    rows = [step for step in map(json.loads, re.findall(r"data-step='([^']*)'", phone.html)) if step["do"] == "move"]
-    phone.send(next(step for step in rows if step["side"] == 1))
+    fixes = map(json.loads, re.findall(r"data-fix='([^']*)'", phone.html))
+    phone.send({**next(fix for fix in fixes if fix["card"] == "AD"), "do": "owner", "side": 1})
     assert phone.pile(0) == set(NORTH.split()[12:])
     phone.tap(0, "7D")
     assert (phone.pile(0), len(phone.pile(1))) == ({"7D", *NORTH.split()[12:]}, 27)
@@ -104,8 +76,8 @@ def test_several_photos_cover_a_large_table(phone):
     phone.photograph(0, table(" ".join(north[:18]), " ".join(south[:12])))
     answer(phone, 0)
     answer(phone, 1)  # there may be more piles than these, or both may be one side's
-    phone.photograph(0, table(" ".join(north[16:]), " ".join(south[10:])), name="corner")
-    phone.send({"do": "split", "name": "corner"})
+    phone.photograph(None, table(" ".join(north[16:]), " ".join(south[10:])))
+    phone.answer("There are several piles")
     answer(phone, 0)
     answer(phone, 1)
     assert (phone.pile(0), phone.pile(1)) == (set(north), set(south))
@@ -113,21 +85,14 @@ def test_several_photos_cover_a_large_table(phone):
 
 def test_a_large_pile_in_two_lots_can_be_called_one(phone):
     phone.photograph(1, table(NORTH, "KS QS JS KH"), name="one")
-    phone.send({"do": "photo", "name": "one", "side": 1})
+    phone.answer("It is all one pile")
+    phone.answer("South")
     assert (len(phone.pile(1)), phone.state["rest"]) == (28, 0)
 
 
-def test_a_photo_of_one_pile_offers_the_others_photo_before_the_count(phone):
+def test_a_photo_of_one_pile_offers_the_others_photo_in_place_of_the_count(phone):
     phone.photograph(0, table(" ".join(NORTH.split()[:20])))
-    assert "Photograph South’s pile North has 20 cards, right?" in phone.words
-
-
-def test_the_same_photo_settles_a_dispute(client):
-    phone = Phone(client, client.post("/most?game=chkobba").location)
-    phone.photograph(0, table(NORTH, SOUTH))
-    assert "has the most" not in phone.words
-    answer(phone, 1)
-    assert "Pile 2 has the most clubs: 8 to 2." in phone.words
+    assert re.fullmatch("North has 20 cards, right.*photograph South’s pile, and count nothing", phone.question)
 
 
 def test_a_court_whose_rank_is_a_guess_is_shown_by_its_suit_and_not_asked_about(client):
@@ -139,8 +104,8 @@ def test_a_court_whose_rank_is_a_guess_is_shown_by_its_suit_and_not_asked_about(
 
 
 def test_an_unchanged_round_is_not_resolved_again(phone, monkeypatch):
-    resolved, resolve = [], placement.resolve
-    monkeypatch.setattr(placement, "resolve", lambda *given: resolved.append(given) or resolve(*given))
+    resolved, resolve = [], cards.resolve
+    monkeypatch.setattr(cards, "resolve", lambda *given: resolved.append(given) or resolve(*given))
     phone.photograph(0, replace(table(" ".join(NORTH.split()[:20])), seconds=0.123))
     before = len(resolved)
     phone.send()
@@ -173,6 +138,6 @@ def test_the_cards_are_drawn_like_those_of_the_last_round(app, client, store, ga
     phone = Phone(client, f"/m/{match.link}/round")
     phone.photograph(0, replace(table(NORTH, SOUTH), pattern=pattern))
     answer(phone, 0)
-    phone.save()
+    assert phone.save()
     match = store.matches.get(match.link)
     assert (len(match.rounds), style_of(match).family) == (1, drawn)

@@ -56,7 +56,9 @@ def round_context(rounds: Rounds, opened: OpenRound, way: Way | None) -> dict[st
         "numbers": proposal.written.numbers,
         "tallies": {award.category: award.counts for award in score.awards} if score and children else None,
         "clashing": bool(proposal.marked.clashing if proposal.kind == "marked" else proposal.written.clashing),
-        "was": None if match.watching else opened.row and opened.row.id,  # by which an unsent photo of format 1 names it
+        "was": None
+        if match.watching
+        else opened.row and opened.row.id,  # by which an unsent photo of format 1 names it
         "action": proposal.action,
     }
     return {
