@@ -13,7 +13,6 @@ _LICENCE_FILE = re.compile(r"\.dist-info/(licenses/|LICEN[CS]E)")
 def licences(parts: Parts) -> bytes:
     texts = {"Sweepkeeper": _own()}
     texts |= {path.stem: path.read_bytes() for path in sorted((HERE / "licences").iterdir())}  # their packages lack one
-    texts |= {path.name.partition(".")[0]: path.read_bytes() for path in sorted(TOP.glob("static/vendor/*.txt"))}
     for package, names in ((OPENCV, ["LICENSE"]), (JPEG, ["LICENSE", "codec/LICENSE.codec.md"])):
         texts |= {
             f"{package.name} {package.version}: {name}": text for name, text in parts.files(package, names).items()

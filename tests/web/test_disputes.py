@@ -67,7 +67,7 @@ def test_a_photo_of_three_piles_makes_it_a_dispute_of_three(client):
         ("tabinet", replace(table(NORTH, SOUTH), pattern="napoletane"), ["scopa"]),
         ("tabinet", table(NORTH, SOUTH), ["chkobba", "scopa"]),
         ("chkobba", replace(view_of("AD 2D 3S"), pattern="napoletane"), ["scopa"]),
-        ("scopa", view_of("AD 8D 9S KH"), ["tabinet"]),
+        ("scopa", view_of("AD 8D 9S KH QH"), ["tabinet"]),
         ("tabinet", view_of(all_but(NUMERAL_DECK, "")), ["chkobba-kids"]),
         ("tabinet", view_of("AD 2D 3S KC"), []),
         ("tabinet", view_of(all_but(FULL_DECK, "")), []),

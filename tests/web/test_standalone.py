@@ -64,7 +64,7 @@ def test_every_page_keeps_to_the_sites_path_and_offers_no_link_to_other_phones(a
         links = {link for link in links if link.count("=") < 2 and "referee" not in link.partition("?")[2]}
         seen |= links
         waiting += links
-    assert {f"app/m/{match}/share", f"app/m/{match}/rounds/2/correct", "app/storage/backup"} <= seen
+    assert {f"app/m/{match}/share", f"app/m/{match}/most", "app/storage/backup"} <= seen
 
 
 def test_the_jar_keeps_what_a_browser_would(ask, tmp_path):

@@ -34,7 +34,6 @@ _STATIC_TYPES = {
     ".mjs": "text/javascript",
     ".png": "image/png",
     ".svg": "image/svg+xml",
-    ".txt": "text/plain",
     ".wasm": "application/wasm",
 }
 
