@@ -35,12 +35,13 @@ return top.fetch(`api/v1${path}`, { method, body: form ?? (body && JSON.stringif
 def chromium(home, screen):
     """Its profile lasts. Leaving the block kills it, with no chance to write anything more."""
     options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
+    options.binary_location = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    if "headless-shell" in options.binary_location:
+        options.set_capability("browserName", "chrome-headless-shell")  # or its driver waits for a first tab
     flags = ["headless", "disable-gpu", "no-first-run", "disable-background-networking", "disable-component-update"]
     flags += [f"user-data-dir={home / 'profile'}", "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
     for flag in flags + ["no-sandbox"] * (os.geteuid() == 0):
         options.add_argument(f"--{flag}")
-    options.add_experimental_option("prefs", {"download.default_directory": str(home / "Downloads")})
     options.set_capability("goog:loggingPrefs", {"browser": "WARNING"})
     for lock in (home / "profile").glob("Singleton*"):  # left by a kill
         lock.unlink()
@@ -146,6 +147,7 @@ class Device(Phone):
     def download(self, text):
         """Taps a link, and gives the file that Chromium saves. WebKit's driver has no say over downloads."""
         shutil.rmtree(folder := self.home / "Downloads", ignore_errors=True)
+        self.devtools("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(folder))
         self.tap("a[download]", text)
 
         def saved():

@@ -23,7 +23,7 @@ CONTROLS = Path(__file__).with_name("controls.js").read_text(encoding="utf-8")
 
 def eventually(look, wanted, seconds=WAIT_SECONDS):
     """Asserts that `look()` gives what is wanted before long."""
-    deadline = time.monotonic() + seconds
+    began = time.monotonic()
     while True:
         try:
             seen = look()
@@ -31,8 +31,9 @@ def eventually(look, wanted, seconds=WAIT_SECONDS):
             seen = error
         if seen == wanted:
             return
-        assert time.monotonic() < deadline, f"wanted {wanted!r}, but saw {seen!r}"
-        time.sleep(0.03)
+        waited = time.monotonic() - began
+        assert waited < seconds, f"wanted {wanted!r}, but saw {seen!r}"
+        time.sleep(min(0.03 + waited / 10, 0.3))  # each look takes the processor from what is waited for
 
 
 @contextmanager
