@@ -1,14 +1,15 @@
-"""A fresh database for each test: an SQLite file, or a new schema in the PostgreSQL named by $TEST_POSTGRESQL."""
+"""A fresh database for each test: an SQLite file, or a new one in the PostgreSQL named by $TEST_POSTGRESQL."""
 
 import gc
 import os
 import shutil
 import uuid
-from contextlib import closing
+from contextlib import closing, contextmanager, nullcontext
 
 import pytest
 from hypothesis import HealthCheck, settings
 from jinja2 import FileSystemBytecodeCache
+from sqlalchemy import make_url
 
 from sweepkeeper.store.database import Database
 from sweepkeeper.store.store import Store
@@ -35,18 +36,20 @@ def pytest_collection_finish():
     gc.set_threshold(20_000)
 
 
+@contextmanager
+def postgresql_database(template="template0"):
+    """Not a schema: the store often asks for its database's size, which would visit every earlier test's files."""
+    name = f"test_{uuid.uuid4().hex}"
+    with closing(Database(POSTGRESQL)) as server, server.reading() as connection:  # outside any transaction
+        connection.exec_driver_sql(f"CREATE DATABASE {name} TEMPLATE {template}")
+        yield make_url(POSTGRESQL).set(database=name).render_as_string(hide_password=False)
+        connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+
+
 @pytest.fixture
 def empty_database(tmp_path):
-    if not POSTGRESQL:
-        yield f"sqlite:///{tmp_path / 'matches.db'}"
-        return
-    schema = f"test_{uuid.uuid4().hex}"
-    with closing(Database(POSTGRESQL)) as server:
-        with server.writing() as connection:
-            connection.exec_driver_sql(f"CREATE SCHEMA {schema}")
-        yield f"{POSTGRESQL}?options=-csearch_path%3D{schema}"
-        with server.writing() as connection:
-            connection.exec_driver_sql(f"DROP SCHEMA {schema} CASCADE")
+    with postgresql_database() if POSTGRESQL else nullcontext(f"sqlite:///{tmp_path / 'matches.db'}") as url:
+        yield url
 
 
 @pytest.fixture(scope="session")
@@ -56,11 +59,20 @@ def migrated_file(tmp_path_factory):
     return path
 
 
+@pytest.fixture(scope="session")
+def migrated_template():
+    with postgresql_database() as url:
+        Store(url).close()
+        yield make_url(url).database
+
+
 @pytest.fixture
-def database(empty_database, migrated_file, tmp_path):
-    if not POSTGRESQL:
-        shutil.copyfile(migrated_file, tmp_path / "matches.db")
-    return empty_database
+def database(request, migrated_file, tmp_path):
+    if POSTGRESQL:
+        with postgresql_database(request.getfixturevalue("migrated_template")) as url:
+            yield url
+    else:
+        yield f"sqlite:///{shutil.copyfile(migrated_file, tmp_path / 'matches.db')}"
 
 
 @pytest.fixture(scope="session")

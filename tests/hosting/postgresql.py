@@ -55,5 +55,5 @@ def postgresql(settings="", encoding="UTF8"):
 
 
 if __name__ == "__main__":
-    with postgresql("-c fsync=off") as started:  # each test makes every table, and would wait for the disk
+    with postgresql("-c fsync=off") as started:  # each test makes a database, and would wait for the disk
         sys.exit(subprocess.call(sys.argv[1:], env=os.environ | {"TEST_POSTGRESQL": started.url}))
