@@ -27,6 +27,7 @@ _LIMITS: dict[Limit, str] = {
     "group-matches": N_("This group has too many matches. The most allowed: %(most)s."),
     "group-players": N_("This group has too many players. The most allowed: %(most)s."),
     "steps": N_("Too many taps were sent at once. The most allowed: %(most)s."),
+    "statements": N_("Too much has been entered for this round. Start again."),
     "photos": _TOO_MANY_PHOTOS,
     "attached-bytes": _TOO_MANY_PHOTOS,
     "json-depth": N_("The JSON is nested too deeply. The most levels allowed: %(most)s."),

@@ -18,6 +18,7 @@ TABLES = 24  # started in one step
 
 PHOTOS_A_ROUND = 24
 STEPS_A_BATCH = 500
+STATEMENTS = 300  # that stand in one draft: a deck, some photos and their answers need under half
 PHONES_A_ROUND = 20  # whose latest changes are remembered
 ROUNDS_AHEAD = 50  # played on while an earlier one waits to be saved
 DRAFTS = ROUNDS + CHANGES + 1  # of one match: each round may keep one, even if it is undone
@@ -42,6 +43,7 @@ CountLimit = Literal[
     "group-players",
     "photos",
     "steps",
+    "statements",
     "drafts",
     "json-depth",
     "json-values",

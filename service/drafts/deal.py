@@ -105,11 +105,13 @@ def take(deal: Deal, batch: StepBatch, setting: Setting, now: int) -> Outcome:
 
 def _after_late(draft: Draft, step: Step, opening: Draft, knew_base: bool) -> Draft:
     """A second version goes on from the statements that its phone knew, and has everyone's sweeps."""
-    untouched = (draft.statements, draft.on_base) == (opening.statements, opening.on_base)
+    if isinstance(step, Begin) and not draft.late:
+        return draft
+    after, untouched = draft, (draft.statements, draft.on_base) == (opening.statements, opening.on_base)
     if isinstance(step, Statement | Retract) and untouched:
         known = tuple(it for it in draft.statements if step.knew(it))
-        draft = replace(draft, statements=known, way=step.way or draft.way, on_base=draft.on_base and knew_base)
-    after = draft if isinstance(step, Begin) and not draft.late else draft.after(step)
+        after = replace(draft, statements=known, way=step.way or draft.way, on_base=draft.on_base and knew_base)
+    after = after.after(step)
     return after if after == draft and not isinstance(step, Statement) else replace(after, late=True)
 
 
@@ -139,7 +141,9 @@ def _save(deal: Deal, proposal: Proposal, save: Save) -> Outcome:
 def _give_up(deal: Deal, draft: Draft, opening: Draft, choice: Keep | Carry, setting: Setting) -> Outcome:
     """Keeps the saved round, and drops the other version or sends it on."""
     if isinstance(choice, Keep):
-        kept = replace(opening, aside=replace(draft, aside=None, late=True), undoable=True)
+        if not Proposal(opening, setting).agrees:  # its own photos read otherwise now, as after a new answer on pink
+            deal = replace(deal, closed=None)
+        kept = replace(deal.opening(setting), aside=replace(draft, aside=None, late=True), undoable=True)
         return Outcome(replace(deal, draft=kept), "done")
     extra = enumerate(now - then for now, then in zip(draft.sweeps, opening.sweeps, strict=True))
     sweeps = [Sweep(side, by, id=f"{choice.id}-{side}") for side, by in extra if by > 0 and choice.side in (None, side)]

@@ -23,6 +23,8 @@ from sweepkeeper.service.drafts.steps import (
     Write,
     all_of,
 )
+from sweepkeeper.store import limits
+from sweepkeeper.store.values import within
 
 Statements = tuple[Statement, ...]
 
@@ -80,7 +82,9 @@ class Draft:
         if isinstance(new, Finish) and new.count is None and any(new.subjects & it.subjects for it in self.statements):
             return self.statements  # with its count, if it has one
         new = replace(new, sweeps=self.sweeps) if isinstance(new, Write) else new
-        stand = (*(old for old in self.statements if not (old.subjects & new.subjects and new.knew(old))), new)
+        subjects = new.subjects
+        stand = (*(old for old in self.statements if subjects.isdisjoint(old.subjects) or not new.knew(old)), new)
+        within("statements", limits.STATEMENTS, len(stand))
         # A pile that has lost its last card, as when it was tapped under the wrong name, is not finished any more.
         emptied = set() if photos else _tapped_sides(self.statements) - _tapped_sides(stand)
         return tuple(it for it in stand if not (isinstance(it, Finish) and it.side in emptied))

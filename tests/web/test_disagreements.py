@@ -269,6 +269,15 @@ def test_a_round_can_be_corrected_again_and_again_without_its_draft_growing(matc
     assert (len(store.matches.history(store.matches.get(match.link))), sizes[-1] - sizes[25] < 100) == (44, True)
 
 
+def test_a_draft_that_is_full_says_so_and_can_start_again(match):
+    phone = match.phone()
+    marks = [{"do": "mark", "category": f"c{at}", "side": 0} for at in range(limits.STATEMENTS + 1)]
+    phone.send(*marks[:-1])
+    assert "Too much has been entered" in phone.post(marks[-1]).text
+    phone.send({"do": "retract"}, *ALL_FOUR)
+    assert phone.save()
+
+
 @pytest.mark.parametrize("cursor", [{"deal": 1}, {"key": "after-0", "known": 0}])
 def test_too_many_steps_at_once_are_refused_before_any_lock_is_taken(match, client, store, monkeypatch, cursor):
     monkeypatch.setattr(store, "transaction", None)

@@ -354,7 +354,8 @@ class TestSeries:
         assert client.get(table.api).json["rematch_id"] == (again.split("/")[-1] if by_a_player else None)
 
 
-def test_a_wrong_answer_about_pink_can_be_changed_and_mends_the_rounds_that_it_spoilt(client, store):
+@pytest.mark.parametrize(("choice", "points"), [("Save", [2, 1]), ("Keep", [0, 3])])
+def test_a_wrong_answer_about_pink_can_be_changed_and_mends_the_rounds_that_it_spoilt(client, store, choice, points):
     table, pile = Table(client, game="chkobba-kids"), "7H 2H 3H 4H 5H 6H 2D"
     phone = table.phone()
     phone.photograph(0, view_of(pile))
@@ -364,8 +365,9 @@ def test_a_wrong_answer_about_pink_can_be_changed_and_mends_the_rounds_that_it_s
     phone.save()
     client.post(f"{table.page}/pink", data={"suit": "H"})
     assert "A correction of round 1 is not saved" in table.words
-    Phone(client, f"{table.evidence(1)}/correct").save()
-    assert table.rounds == [([2, 1], [0, 0])]
+    correcting = Phone(client, f"{table.evidence(1)}/correct")
+    correcting.save() if choice == "Save" else correcting.press("Keep")
+    assert (table.rounds, "A correction of" in table.words) == ([(points, [0, 0])], False)
     assert store.matches.get(client.post(f"{table.page}/rematch").location.split("/")[-1]).setup.pink is None
 
 
