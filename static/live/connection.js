@@ -22,6 +22,7 @@ function say(words) {
 export class Connection {
   /** @type {import("./expected.js").State} The server's last word. */
   state = JSON.parse(one("#live").textContent ?? "");
+  setup = this.state.setup; // when the names, rules or cards change, the page must be loaded again
   outbox = EMPTY;
   kept = `outbox ${urls.owner}`;
 
@@ -87,7 +88,8 @@ export class Connection {
       return;
     }
     if (answer.html) update((this.state = answer).html);
-    this.handle({ type: "answered", go: answer.go, say: answer.say });
+    const afresh = this.state.setup === this.setup ? undefined : location.pathname + location.search;
+    this.handle({ type: "answered", go: answer.go ?? afresh, say: answer.say });
   }
 
   async poll() {

@@ -10,7 +10,7 @@ import { Screens } from "./screens.js";
 
 export class EntryPage {
   connection = new Connection(this);
-  screens = new Screens(() => this.draw());
+  screens = new Screens(this.draw.bind(this), this.arrive.bind(this));
   piles = new Piles(this);
   photos = new Photos(this);
   /** @type {string | null} How this phone enters the round. A dispute has no way. */
@@ -52,6 +52,9 @@ export class EntryPage {
   leave(url) {
     this.screens.leave(url);
   }
+
+  /** Shows the screen that the address calls for. */
+  arrive() {}
 
   draw() {}
 

@@ -78,6 +78,15 @@ export class RoundPage extends EntryPage {
     this.take({ do: "begin", deal: this.round.deal + 1, way: null });
   }
 
+  arrive() {
+    const { screens } = this;
+    const first = screens.current;
+    if (SCREENS.includes(first) && (first !== "count" || this.count)) screens.show(screens.trail);
+    else if (!this.playsOn || first === "round" || first === "remarks") this.go("round");
+    else screens.show(["match"]);
+    if (first === "remarks") this.go("remarks");
+  }
+
   /** @param {string} screen Or a name for wherever the round calls for. */
   go(screen) {
     const { screens } = this;
@@ -104,7 +113,8 @@ export class RoundPage extends EntryPage {
     this.pencil.draw(round);
     if (screen === "count" && (this.kind !== "cards" || flags.includes("sent"))) flags.push(...this.count.draw(round));
     flags.push(`by-${this.kind}`, `way-${this.usualWay}`, this.saving && "saving", round.begun && "begun");
-    this.show([...flags, round.clashing && "clashing", round.deal > connection.state.deal && "ahead"]);
+    flags.push(round.clashing && "clashing", this.playsOn && "plays-on", round.deal > connection.state.deal && "ahead");
+    this.show(flags);
     const incomplete = this.kind === "cards" ? !flags.includes("placed") : this.pencil.missing(round, this.kind);
     for (const button of all("[data-complete]")) button.setAttribute("aria-disabled", String(Boolean(incomplete)));
     drawNumbers(connection.state.number, round.number);
@@ -155,9 +165,5 @@ function drawNumbers(saved, shown) {
 }
 
 const page = new RoundPage();
-const first = page.screens.current;
-if (SCREENS.includes(first) && (first !== "count" || page.count)) page.screens.show(page.screens.trail);
-else if (urls.alone || first === "round" || first === "remarks") page.go("round");
-else page.screens.show(["match"]);
-if (first === "remarks") page.go("remarks");
+page.arrive();
 page.connection.start();

@@ -2,6 +2,13 @@
 
 import { one } from "./dom.js";
 
+/** An address that differs only in its hash would not be loaded by itself. @param {string} url */
+function load(url) {
+  if (url.split("#")[0] !== location.pathname + location.search) return location.replace(url);
+  history.replaceState(null, "", url);
+  location.reload();
+}
+
 export class Screens {
   /** @type {string[]} */
   trail = history.state?.trail ?? [location.hash.slice(1)];
@@ -10,15 +17,16 @@ export class Screens {
   /** @type {string | null} */
   leavingFor = null;
 
-  /** @param {() => void} changed */
-  constructor(changed) {
+  /** @param {() => void} changed @param {() => void} arrived At an address that was not made here. */
+  constructor(changed, arrived) {
     this.changed = changed;
     addEventListener("popstate", () => {
       const trail = history.state?.trail ?? [location.hash.slice(1)];
       this.depth = trail.length;
       if (!this.goingBack) this.trail = trail;
       this.goingBack = false;
-      this.show(this.trail);
+      if (history.state?.trail) this.show(this.trail);
+      else arrived();
     });
   }
 
@@ -48,10 +56,11 @@ export class Screens {
   show(trail) {
     const moved = trail[trail.length - 1] !== document.body.dataset.screen;
     this.trail = trail;
+    if (moved) scrollTo(0, 0); // first, as the browser notes the position for when Back returns
     if (!this.goingBack && trail.length < this.depth) {
       this.goingBack = true;
       history.go(trail.length - this.depth);
-    } else if (!this.goingBack && this.leavingFor) location.replace(this.leavingFor);
+    } else if (!this.goingBack && this.leavingFor) load(this.leavingFor);
     else if (!this.goingBack) {
       const address = location.pathname + location.search + (this.current === "match" ? "" : `#${this.current}`);
       history[trail.length > this.depth ? "pushState" : "replaceState"]({ trail }, "", address);
@@ -60,8 +69,6 @@ export class Screens {
     if (this.leavingFor) return;
     document.body.dataset.screen = this.current;
     this.changed();
-    if (!moved) return;
-    scrollTo(0, 0);
-    one("h1[tabindex]")?.focus({ preventScroll: true });
+    if (moved) one("h1[tabindex]")?.focus({ preventScroll: true });
   }
 }

@@ -1,5 +1,6 @@
 """What the screens of a round are drawn from, and what a phone is told about its steps."""
 
+import zlib
 from typing import Any
 
 from flask import Response, flash, url_for
@@ -10,6 +11,7 @@ from sweepkeeper.service.drafts.cards import Cards
 from sweepkeeper.service.drafts.proposal import Proposal
 from sweepkeeper.service.drafts.rounds import OpenRound, Received, Rounds
 from sweepkeeper.service.drafts.steps import Way
+from sweepkeeper.store.records import Setup
 from sweepkeeper.vision.detections import PhotoReading
 from sweepkeeper.vision.inference.evidence import HowMany
 from sweepkeeper.web.i18n.language import _
@@ -35,6 +37,11 @@ def cards_state(cards: Cards) -> dict[str, Any]:
     return {"cards": placed, "rest": cards.rest, "waiting": cards.waiting, "photos": len(cards.photos)}
 
 
+def _fingerprint(setup: Setup) -> int:
+    """Of the names, rules and cards, which a page draws only as it is loaded."""
+    return zlib.crc32(repr((setup.sides, setup.target, setup.rules, setup.pack, setup.options.get("look"))).encode())
+
+
 def round_context(rounds: Rounds, opened: OpenRound, way: Way | None) -> dict[str, Any]:
     """`state` is the `State` of static/live/expected.js."""
     draft, setting, match = opened.draft, opened.setting, opened.match
@@ -43,6 +50,7 @@ def round_context(rounds: Rounds, opened: OpenRound, way: Way | None) -> dict[st
     state = {
         **cards_state(cards),
         "revision": match.revision,
+        "setup": _fingerprint(match.setup),
         "deal": opened.deal_number,
         "base": setting.base,
         "number": setting.number,
