@@ -49,6 +49,7 @@ export class Photos {
   whose;
   looked = false; // among the kept photos, one of which may be unsent
   offline = false;
+  sentOn = ""; // the screen that says what was wrong with the last photo
 
   /** @param {import("./entry.js").EntryPage} page */
   constructor(page) {
@@ -96,11 +97,12 @@ export class Photos {
   async sent({ unusable = "", go, say }, photo) {
     const { connection, screens } = this.page;
     connection.outdate();
-    one("#unusable").innerHTML = unusable;
     await (unusable ? drop(photo) : keep(photo, false));
     connection.handle({ type: "uploaded", go, say });
     if (unusable && screens.current !== "match") screens.open("camera");
     else if (screens.current === "camera") screens.replace("photo");
+    one("#unusable").innerHTML = unusable;
+    this.sentOn = screens.current;
   }
 
   async look() {
@@ -126,6 +128,7 @@ export class Photos {
   draw(deal, offline) {
     if (this.offline && !offline) queueMicrotask(this.picker.retry);
     this.offline = offline;
+    if (this.page.screens.current !== this.sentOn) one("#unusable").replaceChildren();
     for (const svg of all(".photo svg[data-window]")) {
       const image = one("image", svg);
       const picture = this.pictures.get(image.dataset.photo ?? "");

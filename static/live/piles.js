@@ -38,6 +38,7 @@ export class Piles {
     on("[data-fix]", (button) => {
       this.fixing = dataOf(button, "fix");
       if (this.fixing) one("#fix .exhibit").innerHTML = button.innerHTML;
+      one("#fix details").removeAttribute("open");
       page.draw();
     });
     on("[data-pick]", (button) => {
