@@ -103,8 +103,10 @@ export class Count {
       : [];
     this.most = most;
     for (const each of panels) each.hidden = each !== panel;
-    for (const button of all("[data-guess]"))
+    for (const button of all("[data-guess]")) {
       button.hidden = dataOf(button, "guess") < least || dataOf(button, "guess") > most;
+      button.dataset.about = JSON.stringify(turn); // to taps.js it is a new button, which a double tap does not press
+    }
     // Pink cards are counted in pink.
     screen.style.setProperty(
       "--back",

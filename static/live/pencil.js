@@ -1,7 +1,7 @@
 // What a pencil does: marks for who won each point, one number a side, points added or taken, and a note.
 
 import { figure } from "../page.js";
-import { all, dataOf, numberIn, on, one } from "./dom.js";
+import { all, dataOf, numberIn, on } from "./dom.js";
 import { sum } from "./expected.js";
 
 const signed = (/** @type {number} */ points) => (points < 0 ? "−" : "+") + figure(Math.abs(points));
@@ -12,11 +12,6 @@ function takerOf(mark) {
   if (!Array.isArray(mark)) return mark;
   const most = Math.max(...mark.map(Number));
   return blanksIn(mark) ? undefined : mark.indexOf(most) === mark.lastIndexOf(most) ? mark.indexOf(most) : null;
-}
-
-/** What is being typed, or could not be read, is left alone. @type {(box: HTMLInputElement, text: string) => void} */
-function fill(box, text) {
-  if (box !== document.activeElement && box.getAttribute("aria-invalid") !== "true") box.value = text;
 }
 
 export class Pencil {
@@ -38,15 +33,15 @@ export class Pencil {
       const held = this.fresh && key !== "rub" ? "" : String(page.round.numbers[this.side] ?? "");
       const digits = key === "rub" ? held.slice(0, -1) : (held + key).slice(0, 3);
       this.fresh = false;
-      this.boxes[this.side].blur();
+      this.boxes[this.side].value = "";
       page.take({ do: "write", side: this.side, count: digits ? Number(digits) : null });
     });
     on("main [data-typed]", (box) => page.take({ ...dataOf(box, "typed"), count: numberIn(box) }), "input");
     on("#note", (box) => page.take({ do: "note", text: box.value }), "input");
     on("[data-by]", (button) => {
-      const box = one("input", button.parentElement);
+      const box = button.parentElement.querySelector("input");
       const step = dataOf(box, "typed");
-      box.removeAttribute("aria-invalid");
+      box.value = "";
       page.take({
         ...step,
         count: Math.max(-999, Math.min(999, (page.round.extra[step.side] ?? 0) + Number(button.dataset.by))),
@@ -83,11 +78,14 @@ export class Pencil {
       const mark = marks[category];
       const counts = kind === "write" ? numbers : Array.isArray(mark) ? mark : [];
       const count = kind === "extra" ? extra[side] || null : (counts[side] ?? null);
-      fill(box, count === null ? "" : kind === "extra" ? signed(count) : figure(count));
+      const typed = kind === "extra" ? numberIn(box) || null : numberIn(box);
+      // What is being typed, or could not be read, is left alone.
+      const leftAlone = (box === document.activeElement && typed === count) || box.matches("[aria-invalid=true]");
+      if (!leftAlone) box.value = count === null ? "" : kind === "extra" ? signed(count) : figure(count);
       const left = Number(box.closest("[data-total]")?.getAttribute("data-total")) - sum(counts);
       if (kind === "count") box.placeholder = left >= 0 && blanksIn(counts) === 1 ? figure(left) : "";
     }
-    fill(/** @type {HTMLInputElement} */ (one("#note")), note);
+    for (const box of /** @type {HTMLInputElement[]} */ (all("#note:not(:focus)"))) box.value = note;
     this.boxes.forEach((box, side) => box.classList.toggle("active", side === this.side));
   }
 }
