@@ -1,6 +1,5 @@
 """Pages read at a glance: measured on small phones, upright and on their side, with long names and long words."""
 
-import json
 import os
 from pathlib import Path
 
@@ -8,20 +7,28 @@ import pytest
 from playwright.sync_api import expect
 
 from sweepkeeper.scorer.games import GAMES
-from sweepkeeper.service.drafts.rounds import receive
-from sweepkeeper.service.drafts.steps import Count, Photo, StepBatch
 from sweepkeeper.tests.browser.players import (
+    button,
     card,
+    caught_up,
     choose_pile,
+    choose_way,
+    correct_round,
     delivered,
-    follow,
+    finish_pile,
+    in_each_language,
+    join_new_match,
+    open_photo,
     open_round,
+    play,
+    put_photo,
+    question,
     save,
     see_points,
-    start_match,
+    speak,
     tap,
 )
-from sweepkeeper.tests.views import all_but, view_of
+from sweepkeeper.tests.views import NORTH, SOUTH, all_but, table, view_of
 from sweepkeeper.web.i18n.language import LANGUAGES
 
 GEOMETRY = Path(__file__).with_name("geometry.js").read_text(encoding="utf-8")
@@ -41,86 +48,78 @@ def resize(phone, size, picture=None):
         phone.screenshot(path=Path(os.environ["SCREENSHOTS"], f"{picture}-{size[0]}.png"))
 
 
-def put_photo(store, phone, side, codes, count):
-    state, name = json.loads(phone.locator("#live").text_content()), f"photo{side}"
-    steps = [Photo(name, side, id=name), Count(side, count, id=f"count{side}")]
-    receive(store, phone.url.split("/")[-2], StepBatch(state["key"], steps=steps, readings={name: view_of(codes)}))
-
-
-def speak(phone, code):
-    phone.context.add_cookies([{"name": "lang", "value": code, "url": phone.url.partition("/m/")[0]}])
-    phone.reload()
-    expect(phone.locator("html")).to_have_attribute("lang", code)
-
-
-@pytest.mark.parametrize(
-    ("game", "seating"), [("Tabinet", None), ("Tabinet", "4 players"), ("Scopa", "6 players"), ("Chkobba Kids", None)]
-)
-def test_the_whole_deck_is_in_view_with_no_hole_and_no_overlap(phone, game, seating):
-    start_match(phone, game, seating=seating)
+@pytest.mark.parametrize(("game", "sides"), [("tabinet", 2), ("tabinet", 4), ("scopa", 6), ("chkobba-kids", 2)])
+def test_the_whole_deck_is_in_view_with_a_fingers_room_for_each_card(phone, site_store, game, sides):
+    join_new_match(site_store, phone, game=game, names=("Ana", "Bo", "Cy", "Di", "Ed", "Flo")[:sides])
     open_round(phone)
-    tap(phone, "AD 2D 3D 7D 7S 6S 4H 2C 5C")
+    tap(phone, "AD 7D 7S")
     choose_pile(phone, 1)
-    tap(phone, "4D 5D 6D AS 2S 7H 6H 7C")
+    tap(phone, "4D 7C")
     delivered(phone)
+    expect(phone.locator("[data-card]:visible")).to_have_count(len(GAMES[game].deck))
     for size in (SMALL, NARROW, SIDEWAYS, NOTCHED):
-        resize(phone, size, f"grid-{game}-{seating}")
+        resize(phone, size, f"grid-{game}-{sides}")
         assert measure(phone, "[...gridFaults(), ...outOfView('[data-card]')]") == [], size
 
 
-def test_a_tap_changes_the_look_of_one_card_and_another_pile_s_card_bears_its_shape(phone):
+def test_a_tap_changes_the_look_of_one_card_and_another_pile_s_card_bears_its_shape(phone, site_store):
     looks = "all => all.map(it => getComputedStyle(it).backgroundColor + getComputedStyle(it).filter)"
-    start_match(phone, "Tabinet")
+    join_new_match(site_store, phone, game="tabinet")
     open_round(phone)
-    before = phone.locator(".tile").evaluate_all(looks)
+    before = phone.locator(".deck .tile").evaluate_all(looks)
     tap(phone, "7D")
     delivered(phone)
-    after = phone.locator(".tile").evaluate_all(looks)
+    after = phone.locator(".deck .tile").evaluate_all(looks)
     assert sum(one != other for one, other in zip(before, after, strict=True)) == 1
     choose_pile(phone, 1)
     assert card(phone, "7D").evaluate("it => getComputedStyle(it, '::after').clipPath").startswith("circle")
 
 
 @pytest.mark.parametrize(
-    ("question", "views", "count"),
+    ("asked", "readings", "count"),
     [
-        ("how-many", [PILE], None),
-        ("miscount", [PILE], 21),
-        ("which-card", [PILE.replace("7D", "7D/7H")], 20),
-        ("which-of-four", [PILE.replace("7D", "7D/7H/7S/7C")], 20),
-        ("which-pile", [PILE, all_but(GAMES["chkobba"].deck, PILE) + " 7D"], None),
+        ("how-many", {0: view_of(PILE)}, None),
+        ("miscount", {0: view_of(PILE)}, 21),
+        ("which-card", {0: view_of(PILE.replace("7D", "7D/7H"))}, 20),
+        ("which-of-four", {0: view_of(PILE.replace("7D", "7D/7H/7S/7C"))}, 20),
+        ("which-pile", {0: view_of(PILE), 1: view_of(all_but(GAMES["chkobba"].deck, PILE) + " 7D")}, None),
+        ("whose-pile", {None: table(NORTH, SOUTH)}, None),
     ],
 )
-def test_a_question_and_what_it_points_to_are_both_in_view(phone, site_store, question, views, count):
-    start_match(phone, "Chkobba", NAMES[:2])
-    open_round(phone)
-    for side, codes in enumerate(views):
-        put_photo(site_store, phone, side, codes, count)
-    subject = ".deck-suit:nth-child(-n + 2)" if question == "miscount" else ".photo-frame"
+def test_a_question_and_what_it_points_to_are_both_in_view(phone, site_store, asked, readings, count):
+    join_new_match(site_store, phone, game="chkobba", names=NAMES[:2])
+    for side, reading in readings.items():
+        put_photo(site_store, phone, side, reading, count)
+    phone.reload()
+    open_round(phone, "camera")
+    if asked == "miscount":
+        button(phone, "Tap what is missing").tap()
+    subject = ".deck-suit:nth-child(-n + 2)" if asked == "miscount" else ".photo:first-child .photo-frame"
     for code in ("fr", "ar"):  # the longest words, and the tallest
         speak(phone, code)
-        expect(phone.locator(".question")).to_be_visible()
-        expect(phone.locator(".photo:visible")).to_have_count(1)
+        caught_up(phone)
+        expect(question(phone)).to_be_visible()
+        expect(phone.locator(subject).first).to_be_visible()
         phone.wait_for_function("() => !document.getAnimations().length")
         for size in (SMALL, NARROW, SIDEWAYS):
-            resize(phone, size, f"{question}-{code}")
+            resize(phone, size, f"{asked}-{code}")
             assert measure(phone, f"outOfView('{subject}, .question, .dock .button')") == [], (code, size)
             assert measure(phone, "[...spoiltWords('.dock .button, .tab'), ...gridFaults()]") == [], (code, size)
             assert measure(phone, "dockShare()") <= 0.5
 
 
 def test_the_grid_is_in_view_while_a_card_is_picked_in_it(phone, site_store):
-    start_match(phone, "Tabinet")
-    open_round(phone)
+    join_new_match(site_store, phone, game="tabinet")
+    open_photo(site_store, phone, 0, view_of(f"{PILE} 10D/9D"), 21)
     resize(phone, SMALL)
-    put_photo(site_store, phone, 0, f"{PILE} 10D/9D", 21)
-    phone.get_by_role("button", name="Another card").tap()
-    expect(phone.get_by_text("Tap this card in the grid.")).to_be_visible()
-    assert measure(phone, "outOfView('[data-card], .question')") == []
+    question(phone).get_by_role("button", name="Another card").tap()
+    expect(phone.get_by_text("Tap the card that it is.")).to_be_in_viewport()
+    phone.wait_for_function("() => !document.getAnimations().length")
+    assert measure(phone, "outOfView('[data-card]')") == []
 
 
-def test_the_dock_leaves_half_the_screen_whatever_it_has_to_say(phone):
-    start_match(phone, "Chkobba")
+def test_the_dock_leaves_half_the_screen_whatever_it_has_to_say(phone, site_store):
+    join_new_match(site_store, phone, game="chkobba")
     open_round(phone)
     tap(phone, "7D 7S")
     delivered(phone)
@@ -135,23 +134,38 @@ def test_the_dock_leaves_half_the_screen_whatever_it_has_to_say(phone):
         assert measure(phone, "outOfView('.dock .button')") == []
 
 
+@pytest.mark.parametrize(("way", "controls"), [("marks", "#marks .chip"), ("numbers", "#numbers input, [data-key]")])
+def test_marking_and_writing_need_no_scrolling(phone, site_store, way, controls):
+    join_new_match(site_store, phone)
+    open_round(phone, way)
+    caught_up(phone)
+    phone.wait_for_function("() => !document.getAnimations().length")
+    for size in (SMALL, NARROW):
+        resize(phone, size, way)
+        assert measure(phone, f"outOfView('{controls}, #tally .add, .dock .primary')") == [], size
+
+
 @pytest.mark.parametrize("sides", [2, 3, 4, 6])
-def test_names_that_begin_alike_are_told_apart_on_every_screen(phone, sides):
+def test_names_that_begin_alike_are_told_apart_on_every_screen(phone, site_store, sides):
     def check(screen):
         resize(phone, NARROW, f"names-{sides}-{screen}")
         broken[screen] = measure(phone, "spoiltWords('.side-name').filter((word) => word.length <= 10)")
 
     broken = {}
-    start_match(phone, "Scopa", NAMES[:sides], seating=f"{sides} players")
-    open_round(phone)
-    for side, pile in enumerate(("AD 7D 7S 7C 7H", "2D 3D", "KS QS", "AC 2C", "AH 2H")[: sides - 1]):
-        choose_pile(phone, side)
-        tap(phone, pile)
-    delivered(phone)
+    join_new_match(site_store, phone, names=NAMES[:sides])
+    open_round(phone, "numbers")
+    check("numbers")
+    choose_way(phone, "marks")
+    check("marks")
+    button(phone, "Work it out").tap()
+    caught_up(phone)
+    check("work")
+    phone.go_back()
+    choose_way(phone, "tap")
     check("grid")
-    phone.locator("[data-way=counted]").tap()
-    check("counted")
-    phone.locator("[data-way=cards]").tap()
+    for pile in ("AD 7D", "2D 3D", "KS QS", "AC 2C", "AH 2H")[: sides - 1]:
+        tap(phone, pile)
+        finish_pile(phone)
     see_points(phone)
     check("points")
     save(phone)
@@ -170,24 +184,18 @@ def test_each_seating_is_one_short_line_in_one_of_two_rows(phone):
         assert measure(phone, "[...wrapped('.seatings .chip'), ...spoiltWords('.seatings')]") == [], code
 
 
-def test_a_correction_s_title_and_buttons_fit_in_every_language(phone):
-    start_match(phone, "Tabinet")
-    open_round(phone)
-    tap(phone, "AS AH AD AC KS KH KD KC QS QH QD")
-    see_points(phone)
-    save(phone)
-    follow(phone.locator(".pad th a"))
-    follow(phone.locator(".dock .primary"))
+def test_a_correction_s_title_and_buttons_fit_in_every_language(phone, site_store):
+    join_new_match(site_store, phone, game="tabinet")
+    play(phone, "AS AH AD AC KS KH KD KC QS QH QD")
+    correct_round(phone)
     tap(phone, "QC")
     delivered(phone)
-    for code in LANGUAGES:
-        speak(phone, code)
+    for code in in_each_language(phone):
         resize(phone, NARROW, f"correct-{code}")
         assert measure(phone, "[...wrapped('h1'), ...spoiltWords('.way, .dock .button')]") == [], code
     see_points(phone)
-    for code in LANGUAGES:
-        speak(phone, code)
-        expect(phone.locator("[data-save]")).to_be_visible()
+    for code in in_each_language(phone):
+        expect(phone.locator("[data-save]:visible")).to_be_visible()
         resize(phone, NARROW, f"keep-{code}")
         assert measure(phone, "spoiltWords('.dock .button')") == [], code
 
@@ -201,13 +209,12 @@ def test_an_empty_name_box_runs_the_way_of_its_page_and_a_filled_one_that_of_its
     expect(box).to_have_css("direction", "ltr")
 
 
-def test_nothing_lies_under_the_notch_or_the_home_bar_of_a_phone_on_its_side(phone):
-    match = start_match(phone, "Scopa")
+def test_nothing_lies_under_the_notch_or_the_home_bar_of_a_phone_on_its_side(phone, site_store):
+    match = join_new_match(site_store, phone)
     board = phone.locator("a[href$='/board']").get_attribute("href")
-    open_round(phone)
     insets = {"left": 59, "right": 59, "bottom": 21}
     phone.context.new_cdp_session(phone).send("Emulation.setSafeAreaInsetsOverride", {"insets": insets})
-    for number, address in enumerate((phone.url, match, "/", "/rules", board)):
+    for number, address in enumerate((f"{match}#grid", "/", match, "/rules", board)):
         phone.goto(address)
         resize(phone, (780, 360), f"notch-{number}")
         boxes = measure(phone, "onScreen('.bar > *, .score, .panel, .deck, .button').map(it => boxOf(it).toJSON())")

@@ -1,4 +1,4 @@
-"""Groups on phones. The journeys go by the pages' structure alone, so that they serve any language."""
+"""Groups on phones."""
 
 import os
 import re
@@ -6,19 +6,30 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import pytest
 from playwright.sync_api import expect
 from sqlalchemy import select, update
 
 from sweepkeeper.store import tables
-from sweepkeeper.tests.browser.players import delivered, expect_totals, follow, main_action, sweep
+from sweepkeeper.tests.browser.players import (
+    button,
+    delivered,
+    expect_totals,
+    follow,
+    hurry,
+    in_each_language,
+    keys,
+    main_action,
+    open_round,
+    save,
+    sweep,
+)
 
-LOCALES = ["en-GB", "ro-RO", "fr-FR", "it-IT", "ar-TN"]
 WEEK = 7 * 24 * 3600
 CLASS = ["Ada", "Bia", "Cem", "Dan", "Eva", "Fil", "Gia", "Hal", "Ina", "Jon", "Kim", "ليلى"]
 
 
 def start_group(phone, name, players):
+    hurry(phone)
     phone.goto("/")
     follow(phone.locator("a[href='/groups']"))
     phone.locator("[name=name]").fill(name)
@@ -28,7 +39,7 @@ def start_group(phone, name, players):
 
 
 def go_on(phone):
-    follow(phone.locator(".dock .primary"))
+    follow(main_action(phone))
 
 
 def tap_names(phone, names):
@@ -40,12 +51,12 @@ def seated(phone):
     return phone.locator("#seats input").evaluate_all("all => all.map(it => it.value)")
 
 
-def write_round(phone, *points):
-    phone.goto(f"{phone.url}/round?way=written")
-    for side, made in enumerate(points):
-        phone.locator("#written input").nth(side).fill(str(made))
-    delivered(phone)
-    phone.locator("[data-save-written]").tap()
+def score(phone, *points):
+    """By way of the points, where a round that wins a whole match is questioned."""
+    open_round(phone, "numbers")
+    keys(phone, points[0], "next", points[1])
+    button(phone, "Add or take points").tap()
+    save(phone)
     expect_totals(phone, *points)
 
 
@@ -64,8 +75,7 @@ def a_week_passes(store, address):
         connection.execute(older.values(created=matches.c.created - WEEK, result=None))
 
 
-@pytest.mark.parametrize("locale", LOCALES)
-def test_a_friday_group_plays_three_evenings_with_rotating_partners(new_phone, site_store, audit, locale):
+def test_a_friday_group_plays_three_evenings_with_rotating_partners(new_phone, site_store, audit):
     """Chkobba to 11. Each match is one round, with its sweeps in brackets.
 
     first evening    Ana & Bo  11 (1)   6      Cy & Di
@@ -74,7 +84,8 @@ def test_a_friday_group_plays_three_evenings_with_rotating_partners(new_phone, s
                      Ana & Di   7      11      Bo & Cy
     third evening    Ana & Bo   8      11      Cy & Ed
     """
-    phone, other, label = new_phone(locale=locale), new_phone(locale=locale), f"friday-{locale[:2]}"
+    phone, other = new_phone(), new_phone()
+    hurry(other)
     address = start_group(phone, "Fridays", ["Ana", "Bo", "Cy", "Di"])
     go_on(phone)
     follow(phone.locator("a[href$='/chkobba']"))
@@ -85,24 +96,25 @@ def test_a_friday_group_plays_three_evenings_with_rotating_partners(new_phone, s
     expect(phone.locator(".dealer")).not_to_contain_text("Bo")
     sweep(phone, 0)
     delivered(phone)
-    write_round(phone, 11, 6)
+    score(phone, 11, 6)
     follow(phone.locator("#onwards a[href$='/next']"))
+    for language in in_each_language(phone):
+        audit(phone, f"friday-{language}-rematch")
     phone.locator("#swap").tap()
-    audit(phone, f"{label}-rematch")
     go_on(phone)
     for _ in range(2):
         sweep(phone, 1)
     delivered(phone)
-    write_round(phone, 9, 12)
+    score(phone, 9, 12)
 
     a_week_passes(site_store, address)
     other.goto(address)
     go_on(other)
     tap_names(other, ["Ana", "Di", "Bo", "Cy"])
     go_on(other)
-    write_round(other, 11, 4)
+    score(other, 11, 4)
     follow(main_action(other))
-    write_round(other, 7, 11)
+    score(other, 7, 11)
     follow(other.locator("#onwards a[href^='/g/']"))
     expect_rows(other, "#by-player tbody tr", "Ana 1 2 18 0", "Di 1 2 18 0", "Bo 1 2 15 0", "Cy 1 2 15 0")
 
@@ -114,7 +126,7 @@ def test_a_friday_group_plays_three_evenings_with_rotating_partners(new_phone, s
     tap_names(phone, ["Ana", "Bo", "Cy"])
     phone.locator("#seats input").last.fill("Ed")
     go_on(phone)
-    write_round(phone, 8, 11)
+    score(phone, 8, 11)
 
     expect_rows(
         other, "#by-player tbody tr", "Bo 3 5 46 3", "Di 2 4 36 2", "Ana 2 5 46 1", "Cy 2 5 41 0", "Ed 1 1 11 0"
@@ -124,12 +136,13 @@ def test_a_friday_group_plays_three_evenings_with_rotating_partners(new_phone, s
     duels = ["Bo 2 – 1 Di", "Bo 2 – 1 Ana", "Bo 2 – 1 Cy", "Bo 0 – 1 Ed", "Di 1 – 1 Ana", "Di 2 – 1 Cy"]
     expect_rows(other, "#head-to-head li", *duels, "Ana 2 – 2 Cy", "Ana 0 – 1 Ed")
     expect(other.locator(".race polyline")).to_have_count(5)
-    audit(other, f"{label}-all-time")
+    for language in in_each_language(other):
+        audit(other, f"friday-{language}-all-time")
 
     phone.on("dialog", lambda dialog: dialog.accept())
     follow(phone.locator(".pad th a"))
     follow(phone.locator(".dock .danger"))
-    write_round(phone, 11, 8)
+    score(phone, 11, 8)
     expect_rows(other, "#by-player tbody tr", "Bo 4 5 49 3", "Ana 3 5 49 1", "Di 2 4 36 2", "Cy 1 5 38 0", "Ed 0 1 8 0")
     follow(other.locator(".periods a[href*='when=latest']"))
     expect_rows(other, "#by-partnership tbody tr", "Ana & Bo 1 1 11 0", "Cy & Ed 0 1 8 0")
@@ -140,40 +153,43 @@ def scanned(code):
     return cv2.QRCodeDetectorAruco().detectAndDecode(picture)[0]
 
 
-@pytest.mark.parametrize("locale", LOCALES)
-def test_a_class_plays_at_six_tables_of_chkobba_kids(new_phone, audit, locale):
-    teacher, label = new_phone(locale=locale, device_scale_factor=2), f"class-{locale[:2]}"
+def test_a_class_plays_at_six_tables_of_chkobba_kids(new_phone, audit):
+    teacher = new_phone(device_scale_factor=2)
     address = start_group(teacher, "Class 2B", CLASS)
     follow(teacher.locator(".dock a[href*=several]"))
     follow(teacher.locator("a[href*='/chkobba-kids']"))
     tap_names(teacher, CLASS)
     expect(teacher.locator("#tables")).to_have_value("6")
-    audit(teacher, f"{label}-seats")
+    for language in in_each_language(teacher):
+        audit(teacher, f"class-{language}-seats")
     go_on(teacher)
     follow(teacher.locator("a[href$='/codes']"))
-    audit(teacher, f"{label}-codes")
-    sheet = teacher.pdf(format="A4")
-    assert len(re.findall(rb"/Type\s*/Page\b", sheet)) == 1
-    if "SCREENSHOTS" in os.environ:
-        Path(os.environ["SCREENSHOTS"], f"{label}-codes.pdf").write_bytes(sheet)
+    for language in in_each_language(teacher):
+        audit(teacher, f"class-{language}-codes")
+        sheet = teacher.pdf(format="A4")
+        assert len(re.findall(rb"/Type\s*/Page\b", sheet)) == 1, language
+        if "SCREENSHOTS" in os.environ:
+            Path(os.environ["SCREENSHOTS"], f"class-{language}-codes.pdf").write_bytes(sheet)
     codes = [scanned(code) for code in teacher.locator(".qr").all()]
     assert len(set(codes)) == 6
 
-    screen = new_phone(locale=locale, viewport={"width": 1280, "height": 720}, is_mobile=False)
+    screen = new_phone(viewport={"width": 1280, "height": 720}, is_mobile=False)
     screen.goto(f"{address}/board")
     assert address not in screen.url
-    child = new_phone(locale=locale)
+    child = new_phone()
+    hurry(child)
     for table, code in enumerate(codes):
         child.goto(code)
         expect(child.locator("#totals .side-name bdi")).to_have_text(CLASS[2 * table : 2 * table + 2])
         expect(child.locator("body.children")).to_be_attached()
         assert "/g/" not in child.content()
-        write_round(child, *((11, table) if table < 2 else (table, 1)))
+        score(child, *((11, table) if table < 2 else (table, 1)))
     totals = [11, 0, 11, 1, 2, 1, 3, 1, 4, 1, 5, 1]
     expect(screen.locator(".room .num")).to_have_text(list(map(str, totals)))
     expect_rows(screen, ".leaders > span:not(.sr)", "Ada 1", "Cem 1")
-    assert screen.evaluate("document.documentElement.scrollHeight") <= 720
-    audit(screen, f"{label}-board")
+    for language in in_each_language(screen):
+        assert screen.evaluate("document.documentElement.scrollHeight") <= 720, language
+        audit(screen, f"class-{language}-board")
 
     child.goto(codes[0])
     follow(main_action(child))

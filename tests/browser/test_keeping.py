@@ -24,8 +24,8 @@ def test_taps_stay_on_the_phone_while_the_servers_disk_is_full(new_phone, site, 
         players.expect_totals(phone, 1, 3)
 
 
-def test_taps_outlast_the_reload_that_a_lost_cookie_calls_for(phone):
-    players.start_match(phone, "Scopa")
+def test_taps_outlast_the_reload_that_a_lost_cookie_calls_for(phone, site_store):
+    players.join_new_match(site_store, phone)
     players.open_round(phone)
     phone.context.clear_cookies()
     players.tap(phone, "7D AS")
@@ -35,12 +35,9 @@ def test_taps_outlast_the_reload_that_a_lost_cookie_calls_for(phone):
     players.expect_lit(phone, "7D AS")
 
 
-def test_a_match_is_exported_deleted_and_imported_again(phone, audit):
-    address = players.start_match(phone, "Scopa")
-    players.open_round(phone)
-    players.tap(phone, "7D")
-    players.see_points(phone)
-    players.save(phone)
+def test_a_match_is_exported_deleted_and_imported_again(phone, site_store, audit):
+    address = players.join_new_match(site_store, phone)
+    players.play(phone, "7D AS")
     phone.locator("summary", has_text="More").tap()
     with phone.expect_download() as download:
         phone.get_by_role("link", name="JSON").tap()

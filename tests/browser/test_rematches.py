@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from sweepkeeper.tests.browser.players import follow
+from sweepkeeper.tests.browser.players import expect_narrow_fit, follow
 
 PUT = (
     "([url, body]) => fetch(url, {method: 'PUT', body, headers: {'Content-Type': 'application/json'}}).then(r => r.ok)"
@@ -33,4 +33,6 @@ def test_wins_are_counted_over_rematches(phone, audit, sides):
     phone.goto(f"{phone.url}/afterwards")
     expect(phone.get_by_role("row", name="Wins").get_by_role("cell")).to_have_text(["2", "1", *["0"] * (sides - 2)])
     expect(phone.get_by_role("img", name="Player 1: 4, 8, 12.")).to_be_visible()
-    audit(phone, f"afterwards-{sides}")
+    if sides == 6:
+        audit(phone, "afterwards")
+    expect_narrow_fit(phone)

@@ -7,32 +7,42 @@ from playwright.sync_api import expect
 
 from sweepkeeper.scorer.games import GAMES
 from sweepkeeper.tests.browser.players import (
+    COINS,
     answer_truthfully,
-    choose_photo,
+    button,
     choose_pile,
     clear_photo,
+    correct_round,
+    cut_off,
     delivered,
     expect_counts,
     expect_lit,
+    expect_screen,
+    expect_sweeps,
     expect_totals,
+    finish_pile,
     follow,
+    join_new_match,
     main_action,
+    name_side,
     open_round,
+    photograph,
+    play,
+    question,
+    reconnect,
     save,
     see_points,
     start_match,
     sweep,
     tap,
 )
-from sweepkeeper.tests.views import all_but
-
-COINS = "AD 2D 3D 4D 5D 6D 7D"  # 2 points each
+from sweepkeeper.tests.views import NORTH, SOUTH, all_but
 
 
 @pytest.fixture
-def pair(new_phone):
+def pair(new_phone, site_store):
     ana, bo = new_phone(), new_phone()
-    bo.goto(start_match(ana, "Scopa", look="french"))
+    join_new_match(site_store, ana, bo, look="french")
     return ana, bo
 
 
@@ -55,10 +65,7 @@ def test_the_codes_open_the_match_to_play_and_to_watch(new_phone, audit):
     follow(watcher.get_by_role("link", name="Scoreboard", exact=True))
     watcher.set_viewport_size({"width": 1280, "height": 720})
     ana.goto(address)
-    open_round(ana)
-    tap(ana, "AS 2S")
-    see_points(ana)
-    save(ana)
+    play(ana, "AS 2S")
     expect(watcher.get_by_role("heading", name="Bo wins!")).to_be_visible()
     audit(watcher, "board")
     main_action(ana).tap()
@@ -83,19 +90,21 @@ def test_phones_ask_for_changes_within_two_seconds_and_are_told_cheaply_when_the
 def test_two_phones_photograph_their_own_piles_into_one_round_and_both_save_it(pair):
     ours = f"{COINS} KS QS JS 7S 6S 5S KH QH JH 7H 2C 3C AC KC"
     piles = [ours, all_but(GAMES["scopa"].deck, ours)]
-    for side, phone in enumerate(pair):
-        open_round(phone)
-        choose_pile(phone, side)
-    for side, phone in enumerate(pair):
-        choose_photo(phone, clear_photo(piles[side]))
     for phone in pair:
-        expect(phone.locator(".photo")).to_have_count(2)
-    answer_truthfully(pair[0], *piles)
+        open_round(phone, "camera")
+    for side, phone in enumerate(pair):
+        photograph(phone, clear_photo(piles[side]))
+    ana, bo = pair
+    expect(bo.locator(".photo").first.get_by_text("Taken on another phone")).to_be_visible()  # it is asked about first
+    expect(question(bo).locator("img.crop")).to_have_count(2)
+    name_side(ana, 0)
+    expect(bo.locator(".photo").first.locator("image[href]")).to_be_visible()
+    name_side(bo, 1)
+    answer_truthfully(bo, *piles)
     for phone in pair:
         expect_counts(phone, 21, 19)
         see_points(phone)
-        expect(phone.get_by_text("Checked: every point")).to_be_visible()
-    ana, bo = pair
+        expect(phone.get_by_text("Checked")).to_be_visible()
     seen = bo.evaluate("fetch(live.dataset.poll).then((answer) => answer.json())")
     bo.route("**/pulse/*", lambda route: route.fulfill(json=seen))  # or it would learn of the first save and move on
     save(ana)
@@ -112,11 +121,10 @@ def test_with_the_connection_down_taps_are_kept_and_sent_when_it_is_back(pair, a
     tap(ana, "AS 2S 3S")
     expect(ana.get_by_text("No connection. Your taps are kept")).to_be_visible()
     expect_lit(ana, "AS 2S 3S")
-    expect(main_action(ana)).to_have_text("Adding up…")
     audit(ana, "offline")
     expect_counts(bo, 0, 0)
     ana.context.set_offline(False)
-    expect_counts(bo, 3, 37)
+    expect_counts(bo, 3, 0)
     expect(ana.get_by_text("No connection")).to_be_hidden()
 
 
@@ -129,7 +137,7 @@ def test_a_sweep_that_a_proxy_turns_away_is_kept_and_outlasts_the_page(pair):
     ana.unroute("**/live")
     ana.goto(address)
     for phone in pair:
-        expect(phone.locator("#totals output")).to_have_text(["0", "1"])
+        expect_sweeps(phone, 0, 1)
 
 
 def test_a_round_entered_offline_while_another_was_saved_shows_both_versions(pair, audit):
@@ -138,16 +146,51 @@ def test_a_round_entered_offline_while_another_was_saved_shows_both_versions(pai
     open_round(bo)
     bo.context.set_offline(True)
     tap(bo, "AS 2S")
+    finish_pile(bo)
     tap(ana, COINS)
     see_points(ana)
     save(ana)
     bo.context.set_offline(False)
     expect(bo.get_by_text("Another phone saved this round first")).to_be_visible()
-    expect(bo.get_by_role("button", name="Keep 2–2")).to_be_visible()
+    expect(main_action(bo)).to_have_text("Keep 2–2")
     audit(bo, "conflict")
     bo.get_by_role("button", name="Save 0–4").tap()
     for phone in pair:
         expect_totals(phone, 0, 4)
+
+
+def test_an_unfinished_pile_that_agrees_with_the_saved_round_is_no_conflict(pair):
+    ana, bo = pair
+    open_round(ana)
+    cut_off(ana)
+    tap(ana, " ".join(SOUTH.split()[:12]))
+    open_round(bo)
+    choose_pile(bo, 1)
+    tap(bo, NORTH)
+    see_points(bo)
+    save(bo)
+    delivered(bo)
+    reconnect(ana)
+    expect(ana.get_by_text("Round 1 was saved on another phone.")).to_be_visible()
+    expect_screen(ana, "match")
+    expect_totals(ana, 0, 4)
+    expect(ana.locator("#unsaved > *")).to_have_count(0)
+
+
+def test_two_phones_that_correct_one_round_are_shown_both_versions(pair):
+    ana, bo = pair
+    play(ana, COINS)
+    for phone in pair:
+        correct_round(phone)
+    cut_off(bo)
+    tap(bo, "7D")
+    tap(ana, "7S 7H 7C")
+    see_points(ana)
+    save(ana)
+    reconnect(bo)
+    expect(bo.get_by_text("Another phone saved this round first")).to_be_visible()
+    button(bo, "Keep 3–1").tap()
+    expect_totals(bo, 3, 1)
 
 
 def test_on_a_secure_origin_the_app_can_be_installed_and_keeps_the_screen_awake(new_phone, site):

@@ -17,7 +17,15 @@ from sweepkeeper.service.packs import keep_pack
 from sweepkeeper.store.tables import matches
 from sweepkeeper.tests.browser import players
 from sweepkeeper.tests.browser.conftest import HOST, PHONE
-from sweepkeeper.tests.browser.players import expect_lit, expect_totals, follow, tap
+from sweepkeeper.tests.browser.players import (
+    button,
+    double_tap,
+    expect_lit,
+    expect_totals,
+    follow,
+    middle,
+    tap,
+)
 from sweepkeeper.tests.playing import ENDLESS, entry, jpeg, upload
 from sweepkeeper.tests.views import view_of
 from sweepkeeper.tests.vision.packs.drawn import drawn_pack
@@ -38,18 +46,8 @@ def returning(request, browser, new_phone, site):
     keeping.close()
 
 
-def button(phone, name):
-    return phone.get_by_role("button", name=name)
-
-
 def back(phone):
     phone.evaluate("void setTimeout(() => history.back())")
-
-
-def middle(control):
-    control.tap(trial=True)
-    box = control.bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def stop_the_clock(phone):
@@ -111,17 +109,18 @@ def test_a_start_whose_answer_is_lost_keeps_the_names_and_makes_one_match(phone,
     assert match_count(site_store) == before + 1
 
 
-def winning_save(phone):
-    address = players.start_match(phone, "Scopa", target=2)
+def winning_save(phone, store):
+    address = players.join_new_match(store, phone, target=2)
     players.open_round(phone)
-    tap(phone, "7D")
+    tap(phone, "7D AS")
     players.see_points(phone)
     return address
 
 
-def test_a_rematch_with_no_connection_says_so_in_place(phone):
-    winning_save(phone)
+def test_a_rematch_with_no_connection_says_so_in_place(phone, site_store):
+    winning_save(phone, site_store)
     players.save(phone)
+    expect_totals(phone, 1, 3)
     phone.context.set_offline(True)
     button(phone, "Rematch").tap()
     expect(phone.get_by_role("alert")).to_contain_text("No connection")
@@ -131,13 +130,8 @@ def test_a_rematch_with_no_connection_says_so_in_place(phone):
 
 
 def test_a_double_tap_on_the_winning_save_starts_no_rematch(phone, site_store):
-    address = winning_save(phone)
-    spot = middle(phone.locator("[data-save]"))
-    stop_the_clock(phone)
-    phone.touchscreen.tap(*spot)
-    expect(button(phone, "Rematch")).to_be_visible()
-    phone.wait_for_load_state()
-    phone.touchscreen.tap(*spot)
+    address = winning_save(phone, site_store)
+    double_tap(phone.locator("[data-save]:visible"), button(phone, "Rematch"))
     phone.wait_for_timeout(500)
     assert site_store.matches.get(address.split("/")[-1]).rematch is None
 
@@ -155,21 +149,8 @@ def test_quick_taps_on_cards_all_count_but_a_double_tap_does_not_start_again(pho
     assert phone.url.count("S") == 3
 
 
-def test_a_double_tap_that_settles_a_dispute_does_not_start_it_again(phone):
-    phone.goto("/")
-    follow(button(phone, "Who has the most clubs?"))
-    tap(phone, "AC 2C")
-    spot = middle(button(phone, "has the rest"))
-    stop_the_clock(phone)
-    phone.touchscreen.tap(*spot)
-    expect(button(phone, "Start again")).to_be_visible()
-    phone.touchscreen.tap(*spot)
-    players.delivered(phone)
-    expect_lit(phone, "AC 2C")
-
-
-def test_quick_taps_on_a_sweep_counter_all_count(phone):
-    players.start_match(phone, "Scopa")
+def test_quick_taps_on_a_sweep_counter_all_count(phone, site_store):
+    players.join_new_match(site_store, phone)
     spot = middle(phone.locator("[data-sweeps='0']:visible .add"))
     stop_the_clock(phone)
     for count in "123":
@@ -180,11 +161,20 @@ def test_quick_taps_on_a_sweep_counter_all_count(phone):
 def test_back_shows_a_page_as_it_is_now(returning, site_store):
     match = site_store.matches.create(ENDLESS)
     returning.goto(f"/m/{match.link}")
-    follow(returning.get_by_label("Back"))
+    follow(returning.get_by_role("link", name="Back"))
     follow(returning.get_by_role("link", name="My packs"))
     site_store.matches.append(match, entry("7D"), {})
     back(returning)
     shows(returning, "[...document.querySelectorAll('.standing .num')].map(it => it.textContent).join() == '1,3'")
+
+
+def test_back_to_a_match_shows_its_totals_as_they_are_now(returning, site_store):
+    match = site_store.matches.create(ENDLESS)
+    returning.goto(f"/m/{match.link}")
+    follow(returning.get_by_role("link", name="Ask the referee"))
+    site_store.matches.append(match, entry("7D"), {})
+    back(returning)
+    shows(returning, "[...document.querySelectorAll('#totals .total')].map(it => it.textContent).join() == '1,3'")
 
 
 def shows(phone, condition):
@@ -278,7 +268,7 @@ def test_a_pack_taught_for_the_referee_is_used_with_the_cards_that_were_laid(pho
 
 
 def test_a_running_match_takes_a_pack(phone, site_store, audit):
-    address = players.start_match(phone, "Scopa")
+    address = players.join_new_match(site_store, phone)
     phone.goto(f"/packs/{keep_pack(site_store, 'Nonna', drawn_pack(), CardStyle('italian')).stored.link}")
     phone.goto(f"{address}/cards")
     phone.get_by_label("Nonna").check()

@@ -5,7 +5,15 @@ import re
 from playwright.sync_api import expect
 
 from sweepkeeper.scorer.cards import ITALIAN_DECK, Card
-from sweepkeeper.tests.browser.players import answer_truthfully, save, see_points
+from sweepkeeper.tests.browser.players import (
+    answer_truthfully,
+    expect_pile,
+    follow,
+    name_side,
+    open_round,
+    save,
+    see_points,
+)
 from sweepkeeper.tests.vision.packs.drawn import layout_photo, pile_photo
 
 SUITS = {"D": "coins", "H": "cups", "S": "swords", "C": "batons"}
@@ -21,17 +29,22 @@ def send(phone, photo):
     camera.set_input_files({"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": photo})
 
 
-def begin(phone, audit):
+def begin(phone):
     phone.goto("/")
     phone.get_by_role("link", name="My packs").click()
-    audit(phone, "packs-none")
     phone.get_by_role("link", name="Teach your pack").click()
-    audit(phone, "teach-kinds")
     phone.get_by_role("button", name="Italian or Spanish").click()
 
 
+def test_the_pages_before_a_lesson_are_sound(phone, audit):
+    phone.goto("/packs")
+    audit(phone, "packs-none")
+    follow(phone.get_by_role("link", name="Teach your pack"))
+    audit(phone, "teach-kinds")
+
+
 def test_a_pack_is_taught_with_slips_put_right_and_then_scores_a_round(phone, audit):
-    begin(phone, audit)
+    begin(phone)
     audit(phone, "teach-first")
     send(phone, layout_photo(suit("D")[:9]))
     expect(phone.get_by_text("I see 9 cards, not 10.")).to_be_visible()
@@ -63,12 +76,13 @@ def test_a_pack_is_taught_with_slips_put_right_and_then_scores_a_round(phone, au
     audit(phone, "pack")
 
     phone.get_by_role("link", name="Play Scopa").click()
-    phone.get_by_role("button", name="Start the match").click()
-    phone.get_by_role("link", name="Score round 1").click()
+    follow(phone.get_by_role("button", name="Start the match"))
+    open_round(phone, "camera")
     expect(phone.locator(".deck image")).to_have_count(40)
     # The settebello and the primiera. Had the swap been lost, this 7 of coins would be a 6 and score neither.
     send(phone, pile_photo([Card.of(code) for code in ("7D", "7H", "7S", "6C", "KD", "2H")]))
-    expect(phone.locator(".tab .count").first).to_have_text("6")
+    name_side(phone, 0)
+    expect_pile(phone, 0, "7D 7H 7S 6C KD 2H")
     audit(phone, "round-taught")
     answer_truthfully(phone, "7D 7H 7S 6C KD 2H")
     see_points(phone)
@@ -77,7 +91,7 @@ def test_a_pack_is_taught_with_slips_put_right_and_then_scores_a_round(phone, au
 
 
 def test_the_whole_deck_is_taught_from_one_photo(phone, audit):
-    begin(phone, audit)
+    begin(phone)
     phone.get_by_role("link", name="The whole deck in one photo").click()
     audit(phone, "teach-whole")
     send(phone, layout_photo([card for letter in SUITS for card in suit(letter)], columns=10))
