@@ -88,21 +88,25 @@ class TestFormatTwo:
         assert (len(told["rounds"]), Phone(client, f"/m/{told['id']}").state["sweeps"]) == (3, [0, 2])
 
 
-class TestDraftsOfFormatTwo:
-    """Fourteen short matches, in every way and stage. drafts.json has what that release made of each round's draft."""
+class TestStoredDrafts:
+    """Short matches, in every way and stage. drafts.json has what that release made of each round's draft."""
+
+    @pytest.fixture(params=["format-2", "format-3"])
+    def folder(self, request):
+        return FIXTURES.with_name(request.param)
 
     @pytest.fixture
-    def database(self, tmp_path):
-        return f"sqlite:///{shutil.copyfile(TestFormatTwo.FIXTURES / 'drafts.db', tmp_path / 'stored.db')}"
+    def database(self, folder, tmp_path):
+        return f"sqlite:///{shutil.copyfile(folder / 'drafts.db', tmp_path / 'stored.db')}"
 
-    def test_each_comes_to_what_it_did_and_stays_so_once_it_is_written_again(self, client, store):
+    def test_each_comes_to_what_it_did_and_stays_so_once_it_is_written_again(self, client, store, folder):
         def today(link, deal):
             opened = Rounds(store, store.matches.get(link)).open(deal)
             proposal = Proposal(opened.draft, opened.setting)
             told = {"round": proposal.round and proposal.round.to_data(), "photos": len(proposal.cards.photos)}
             return told | ({"unsaved": opened.unsaved} if opened.serial else {}), opened.setting.base
 
-        for link, deals in json.loads((TestFormatTwo.FIXTURES / "drafts.json").read_text()).items():
+        for link, deals in json.loads((folder / "drafts.json").read_text(encoding="utf-8")).items():
             for deal, then in enumerate(deals, start=1):
                 found, base = today(link, deal)
                 assert found.items() <= then.items()
