@@ -108,15 +108,15 @@ export class Count {
       button.dataset.about = JSON.stringify(turn); // to taps.js it is a new button, which a double tap does not press
     }
     // Pink cards are counted in pink.
-    screen.style.setProperty(
-      "--back",
-      panel?.querySelector(".suit-sign")?.getAttribute("color") ?? "var(--felt-light)",
-    );
+    screen.style.setProperty("--back", panel?.querySelector(".suit-sign")?.getAttribute("color") ?? "");
     write(one("output", screen), figure(this.counted));
     write(one("[role=status]", screen), words ?? "");
     all(".tens > *").forEach((card, at) => (card.hidden = stage !== "along" || at >= this.counted));
     const saying = words || panel?.querySelector("h2")?.textContent || "";
-    if (this.said !== stage + saying) speak(saying);
+    if (this.said !== stage + saying) {
+      speak(saying);
+      scrollTo(0, 0);
+    }
     this.said = stage + saying;
     return [stage, stage === "recounting" && "guessing"];
   }
