@@ -67,6 +67,7 @@ export function openPages(onPage) {
     for (const type of ["hashchange", "popstate", "pagehide"]) frame.contentWindow.addEventListener(type, remember);
     const totals = page.getElementById("totals");
     if (totals) new MutationObserver(remember).observe(totals, { subtree: true, childList: true, characterData: true });
+    new MutationObserver(remember).observe(page.body, { attributeFilter: ["data-screen"] }); // `pushState` fires no event
     onPage(page);
   };
   document.addEventListener("visibilitychange", remember);

@@ -2,7 +2,10 @@
 
 /** @typedef {{do: string, [field: string]: any}} Step As service/drafts/steps.py takes it. */
 /** @typedef {Step & {id: string, deal: number, base: string}} Waiting A step, and the round that it was made for. */
-/** @typedef {{steps: Waiting[], flight: Waiting[] | null, wanted: boolean, offline: boolean, go: string | null}} Outbox */
+/**
+ * @typedef {{steps: Waiting[], flight: Waiting[] | null, wanted: boolean, offline: boolean, retrying: boolean,
+ *   go: string | null}} Outbox
+ */
 /**
  * @typedef {{type: "took", step: Waiting} | {type: "wanted" | "tick"} | {type: "polled", moved: boolean}
  *   | {type: "answered" | "uploaded", go?: string, say?: string} | {type: "failed", passing: boolean, say?: string}} Event
@@ -13,7 +16,7 @@ const LONGEST_BATCH = 200;
 const LAST_IN_BATCH = ["save", "keep", "carry", "earlier"];
 
 /** @type {Outbox} */
-export const EMPTY = { steps: [], flight: null, wanted: false, offline: false, go: null };
+export const EMPTY = { steps: [], flight: null, wanted: false, offline: false, retrying: false, go: null };
 
 /** @type {(box: Outbox, event: Event) => [Outbox, Effect[]]} */
 export function next(box, event) {
@@ -31,8 +34,9 @@ export function next(box, event) {
       // A player who is entering a later round is not called away from it. The match page will say what is open.
       const stays = sent && (sent.do === "earlier" || left.steps.some((step) => step.deal > sent.deal));
       const wanted = box.wanted || Boolean(stays);
-      const said = event.say || box.offline ? [/** @type {Effect} */ ({ type: "say", words: event.say ?? "" })] : [];
-      return onward({ ...left, wanted, offline: false, go: box.go ?? (stays ? null : (event.go ?? null)) }, said);
+      const said = event.say || box.retrying ? [/** @type {Effect} */ ({ type: "say", words: event.say ?? "" })] : [];
+      const go = box.go ?? (stays ? null : (event.go ?? null));
+      return onward({ ...left, wanted, offline: false, retrying: false, go }, said);
     }
     case "uploaded":
       return onward({ ...box, wanted: true, go: box.go ?? event.go ?? null }, [
@@ -41,7 +45,7 @@ export function next(box, event) {
     case "failed": {
       // What the server refuses for good would hold up all that follows. Anything else goes again at the next tick.
       const left = event.passing ? { ...box, flight: null, wanted: box.wanted || Boolean(box.flight) } : struckOff(box);
-      return [{ ...left, offline: !event.say }, [{ type: "say", words: event.say ?? "" }]];
+      return [{ ...left, offline: !event.say, retrying: event.passing }, [{ type: "say", words: event.say ?? "" }]];
     }
   }
 }

@@ -1,4 +1,4 @@
-"""Many tables at play, making the requests that static/live.js makes."""
+"""Many tables at play, making the requests that the modules in static/live make."""
 
 import asyncio
 import itertools
@@ -14,7 +14,8 @@ from sweepkeeper.tests.benchmarks.traffic import Phone
 from sweepkeeper.tests.playing import SCOPA
 from sweepkeeper.tests.serving import multipart
 
-POLL_SECONDS = int(re.search(r"POLL_MS = (\d+)", (Path(__file__).parents[2] / "static/live.js").read_text())[1]) / 1000
+CONNECTION = (Path(__file__).parents[2] / "static/live/connection.js").read_text(encoding="utf-8")
+POLL_SECONDS = int(re.search(r"POLL_MS = (\d+)", CONNECTION)[1]) / 1000
 ROUND_SECONDS = 180  # a brisk round of Scopa
 TAPS_A_ROUND = 5  # sweeps, and answers to questions
 PHONES = 4
@@ -22,19 +23,19 @@ LOOK_SECONDS = 4  # between seeing the points and saving them
 
 
 def cursor(state):
-    return {name: state[name] for name in ("key", "known", "number")}
+    return {"deal": state["deal"], "base": state["base"], "phone": "scorer"}
 
 
 class Evening:
     """Each round is five taps, one pile and a save. With `photos` the pile is photographed, and its crops are kept.
 
-    After every change each of the table's phones fetches the match, and after a save the next round's page too.
+    After every change each of the table's phones fetches the match.
     """
 
     def __init__(self, server, links, photos):
         self.server, self.links, self.photos = server, links, photos
         self.times, self.errors = defaultdict(list), []
-        self.chance = random.Random(1)
+        self.chance, self.steps = random.Random(1), itertools.count()
         pages = {link: server.send("GET", f"/m/{link}") for link in links}
         script = re.compile(rb'<script id="live"[^>]*>(.*?)</script>', re.S)
         self.states = {link: json.loads(script.search(page.body)[1]) for link, page in pages.items()}
@@ -64,22 +65,25 @@ class Evening:
             self.errors.append((kind, status))
         return status
 
-    async def exchange(self, kind, phone, link, steps):
-        sent = cursor(self.states[link]) | {"steps": steps}
-        if await self.timed(kind, phone, (200,), "POST", f"/m/{link}/live", sent, self.session) == 200:
-            self.states[link] |= phone.json()
+    async def exchange(self, kind, phone, link, steps, way=None):
+        """With a way, from the round's screens, and otherwise from the sheet. Gives whether it was answered."""
+        state = self.states[link]
+        stamped = [{"id": f"step-{next(self.steps)}", "way": way, "seen": state["revision"], **it} for it in steps]
+        sent = cursor(state) | {"steps": stamped, "way": way, "shown": state["deal"] if way else None}
+        answered = await self.timed(kind, phone, (200,), "POST", f"/m/{link}/live", sent, self.session) == 200
+        if answered:
+            self.states[link] = phone.json()
+        return answered
 
     async def watch(self, link):
         with closing(Phone(self.server)) as phone:
-            seen, key = self.states[link]["revision"], self.states[link]["key"]
+            seen = self.states[link]["revision"]
             await asyncio.sleep(self.chance.uniform(0, POLL_SECONDS))
             while time.perf_counter() < self.end:
                 polling = ("GET", f"/pulse/{link}", b"", {"Cookie": self.session["Cookie"]})
                 answered = await self.timed("poll", phone, (200,), *polling) == 200
                 if answered and seen != (seen := phone.json()["revision"]):
                     await self.exchange("refresh", phone, link, [])
-                    if key != (key := self.states[link]["key"]):
-                        await self.timed("page", phone, (200,), "GET", f"/m/{link}/round", b"", self.session)
                 await asyncio.sleep(POLL_SECONDS)
 
     async def play(self, link, dealt_at, start):
@@ -93,36 +97,35 @@ class Evening:
             await asyncio.sleep(due - time.perf_counter())
             with closing(Phone(self.server)) as phone:
                 if event % events:
-                    await self.exchange("tap", phone, link, [{"id": str(event), "do": "sweep", "side": 0, "by": 1}])
+                    await self.exchange("tap", phone, link, [{"do": "sweep", "side": 0, "by": 1}])
                 else:
                     await self.score(phone, link)
 
     async def score(self, phone, link):
-        page, at = f"/m/{link}/round", cursor(self.states[link])
-        await self.timed("page", phone, (200,), "GET", page, b"", self.session)
-        if not await (self.photograph(phone, page, at) if self.photos else self.tap_in(phone, page, at)):
+        way, deal = "camera" if self.photos else "tap", self.states[link]["deal"]
+        if not await self.exchange("begin", phone, link, [{"do": "begin"}], way):
             return
-        if await self.timed("points", phone, (200,), "POST", f"{page}/live", at, self.session) != 200:
+        if not await (self.photograph if self.photos else self.tap_in)(phone, link):
             return
-        shown = phone.json()
-        if not (fingerprint := re.search(r'data-save="(\w+)"', shown["html"])):
-            self.errors.append(("points", "the pile gave no round"))
+        if not await self.exchange("points", phone, link, [{"do": "finish", "side": 0}], way):
             return
         await asyncio.sleep(LOOK_SECONDS)
-        saving = cursor(shown) | {"save": fingerprint[1]}
-        if await self.timed("save", phone, (200,), "POST", f"{page}/live", saving, self.session) == 200:
-            if "go" not in phone.json():
-                self.errors.append(("save", phone.json().get("say")))
-            await self.timed("page", phone, (200,), "GET", f"/m/{link}", b"", self.session)
+        saved = await self.exchange("save", phone, link, [{"do": "save", "anyway": True}], way)
+        if saved and phone.json()["deal"] == deal:
+            self.errors.append(("save", phone.json().get("say") or "the pile gave no round"))
 
-    async def photograph(self, phone, page, at):
-        body, headers = multipart(next(self.photos), **at, name="pile", side=0)
-        return await self.timed("photo", phone, (200,), "POST", f"{page}/photo", body, headers | self.session) == 200
+    async def photograph(self, phone, link):
+        state = self.states[link]
+        fields = cursor(state) | {"seen": state["revision"], "way": "camera", "name": "pile", "side": 0}
+        body, headers = multipart(next(self.photos), **fields)
+        sending = ("POST", f"/m/{link}/round/photo", body, headers | self.session)
+        read = await self.timed("photo", phone, (200,), *sending) == 200
+        if not (read and await self.exchange("reading", phone, link, [], "camera")):
+            return False
+        crops = f"/m/{link}/deals/{state['deal']}/crops/pile.css"
+        return await self.timed("crops", phone, (200,), "GET", crops, b"", self.session) == 200
 
-    async def tap_in(self, phone, page, at):
+    async def tap_in(self, phone, link):
         """The pile arrives in one batch, as it does after a lost connection."""
-        pile = self.chance.sample(SCOPA.deck.cards, 20)
-        steps = [{"id": f"{at['key']}-{card}", "do": "tap", "card": str(card), "side": 0} for card in pile]
-        return (
-            await self.timed("pile", phone, (200,), "POST", f"{page}/live", at | {"steps": steps}, self.session) == 200
-        )
+        steps = [{"do": "tap", "card": str(card), "side": 0} for card in self.chance.sample(SCOPA.deck.cards, 20)]
+        return await self.exchange("pile", phone, link, steps, "tap")

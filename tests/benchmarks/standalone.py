@@ -71,13 +71,14 @@ def megabytes(home):
 
 
 def page_times(phone, match):
+    """Of the match page, which holds the round's screens too, and of the home page."""
     times = []
-    for path in (match, f"{match}/round", match.rpartition("/m/")[0] + "/") * 6:
+    for path in (match, match.rpartition("/m/")[0] + "/") * 6:
         with phone.leaving():
             phone.run("location.assign(arguments[0])", path)
         time.sleep(0.2)
         times.append(phone.run(LOADED))
-    return [median(times[3 + kind :: 3]) for kind in range(3)]
+    return [median(times[2 + kind :: 2]) for kind in range(2)]
 
 
 def native_figures(phone, database, photos):
@@ -86,7 +87,8 @@ def native_figures(phone, database, photos):
         phone.origin = server.url
         link = server.api("POST", "/matches", {"game": "scopa", "sides": ["Ana", "Bo"]}).json["id"]
         pages = page_times(phone, f"/m/{link}")
-        phone.driver.get(f"{server.url}/m/{link}/round")
+        phone.driver.get(f"{server.url}/m/{link}")
+        open_round(phone, "tap")
         tap = median(phone.run(TAPS, 20))
         reads = []
         for photo in [photos[0], *photos]:
@@ -132,7 +134,7 @@ def measure(phone, photos, reads):
     yield "ms until the last totals show", median(totals for totals, _ in starts), None, None
     yield "ms until the match page works", median(running for _, running in starts), start, 2 * start
 
-    open_round(phone)
+    open_round(phone, "tap")
     for photo in photos:
         phone.run(HOLD, base64.b64encode(photo).decode())
     phone.run(READ, 0)
@@ -155,7 +157,7 @@ def measure(phone, photos, reads):
     yield "ms for a tap while a photo is read", median(phone.run(TAPS, 0)), None, None
     phone.run("top.reading = null")
     yield "ms for a tap", median(phone.run(TAPS, 20)), tap, 100
-    for name, ours, native in zip(("match", "round", "home"), page_times(phone, match), pages, strict=True):
+    for name, ours, native in zip(("match", "home"), page_times(phone, match), pages, strict=True):
         yield f"ms for the {name} page", ours, native, 100
 
 

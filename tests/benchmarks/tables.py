@@ -2,7 +2,7 @@
 
     python -m sweepkeeper.tests.benchmarks.tables scopa --scans FOLDER [--rounds 1000]
 
-Each deal is split between two sides, rendered in rows from the scans, read untaught, and scored through the round's own
+Each deal is split between two sides, rendered in rows from the scans, read untaught, and scored through the match's own
 page. Without scans, the cards are plain numerals. A simulated player answers what is asked and checks nothing else:
 once truthfully, and once with one answer in twenty wrong. The tap that says whose a pile is counts as no question.
 """
@@ -23,7 +23,7 @@ from sweepkeeper.scorer.games import rules_for
 from sweepkeeper.tests.benchmarks.packs import length_of, scans_in
 from sweepkeeper.tests.playing import start_match
 from sweepkeeper.tests.vision.packs import printed, tabletop
-from sweepkeeper.tests.web.phones import Phone
+from sweepkeeper.tests.web.phones import Phone, region
 from sweepkeeper.vision.detections import PhotoReading
 from sweepkeeper.vision.reader import look
 from sweepkeeper.vision.training.rendering.sheets import Sheet
@@ -32,6 +32,7 @@ from sweepkeeper.web.settings import Settings
 SIZE = 2000, 1500
 SLIPS = 0, 0.05
 MOST_QUESTIONS = 60
+NAMING = ("Whose is the pile", "Whose pile")
 
 
 @dataclass(frozen=True)
@@ -80,38 +81,30 @@ def dealt(scans, deck, shown, rng):
     return Deal({str(card): int(at >= cut) for at, card in enumerate(cards)}, reading, lying_at)
 
 
-def lit(phone, deal):
-    """The detections under the tint that the question points to."""
-    tint = phone.html.partition('class="tint asked"')[2].partition("</g>")[0]
-    drawn = [np.array(re.split("[ ,]", it), int).reshape(-1, 2) for it in re.findall(r'points="(.*?)"', tint)]
-    middles = np.array([np.mean(it.outlines[0], axis=0) for it in deal.reading.detections]) * SIZE * 1000 / SIZE[0]
-    return [np.linalg.norm(middles - outline.mean(axis=0), axis=1).argmin() for outline in drawn]
-
-
 def truthful(offered, deal, phone):
-    """The step that a player who looks at the table takes."""
-    step = offered[0]
+    """The steps that a player who looks at the table takes."""
+    step = offered[0][0]
     match step["do"]:
         case "answer":
-            return {**step, "card": deal.lying_at[step["index"]]}
+            return [{**step, "card": deal.lying_at[step["index"]]}]
         case "tap":
-            return {**step, "side": deal.sides[step["card"]]}
-        case "move":
-            return {**step, "side": deal.holder(step["indexes"])}
+            return [{**it, "side": deal.sides[it["card"]]} for it in offered[0]]
         case "owner":
-            return {**step, "side": deal.holder(lit(phone, deal))}
+            return [{**step, "side": deal.holder(step["indexes"])}]
+        case "retract":  # both piles went to one side, as most of the cards that were lit in each are that side's
+            return offered[-1]
     held = deal.pile(step["side"])
-    if "You counted" in phone.words and (wrong := held ^ phone.pile(step["side"])):
-        return {"do": "tap", "side": deal.sides[min(wrong)], "card": min(wrong), "moved": True}
-    return {**step, "count": len(held)}
+    if "You counted" in phone.question and (wrong := held ^ phone.pile(step["side"])):
+        return [{"do": "tap", "side": deal.sides[min(wrong)], "card": min(wrong)}]
+    return [{**step, "count": len(held)}, *offered[0][1:]]
 
 
 def offers(phone, deal):
-    """The answers to the page's question. A card that is left in no pile must be tapped in, which counts as one."""
-    question = phone.html.partition('class="question"')[2].partition("</section>")[0]
+    """Each answer to the page's question, as its steps. A card in no pile must be tapped in, which counts as one."""
+    answers = [json.loads(steps) for steps in re.findall(r"data-step='([^']*)'", region(phone.html, "questions"))]
     left = sorted(set(deal.sides) - phone.pile(0) - phone.pile(1))[:1]
-    tapped = [{"do": "tap", "side": side, "card": card} for card in left for side in (0, 1)]
-    return [json.loads(step) for step in re.findall(r"data-step='([^']*)'", question)] or tapped
+    tapped = [[{"do": "tap", "side": side, "card": card}] for card in left for side in (0, 1)]
+    return [steps for steps in answers if steps[0]["do"] != "rest"] or tapped
 
 
 def play(app, game, deal, slips, rng):
@@ -119,14 +112,15 @@ def play(app, game, deal, slips, rng):
         link = start_match(game, ["Ana", "Bo"], 11).link
     client, asked = app.test_client(), 0
     phone = Phone(client, f"/m/{link}/round")
-    if phone.photograph(0, deal.reading):
+    phone.choose("camera")
+    if phone.photograph(None, deal.reading):
         return Counter(refused=1)
     client.post(f"/m/{link}/pink", data={"suit": "D"})
     phone.send()
     while (offered := offers(phone, deal)) and asked < MOST_QUESTIONS:
-        step, is_question = truthful(offered, deal, phone), offered[0]["do"] != "owner"
-        others = [other for other in offered if other != step]
-        phone.send(others[rng.integers(len(others))] if is_question and others and rng.random() < slips else step)
+        steps, is_question = truthful(offered, deal, phone), not phone.question.startswith(NAMING)
+        others = [other for other in offered if other != steps]
+        phone.send(*(others[rng.integers(len(others))] if is_question and others and rng.random() < slips else steps))
         asked += is_question
     rules = rules_for(game, None)
     shown, true = (

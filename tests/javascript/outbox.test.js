@@ -66,6 +66,11 @@ test("a busy server keeps its steps, and is not called a lost connection", () =>
   assert.deepEqual([box.steps.length, box.offline, said], [1, false, "Busy."]);
 });
 
+test("the reason for a wait is taken away once the steps have got through", () => {
+  const { box, said } = after(took(), { type: "failed", passing: true, say: "Full." }, TICK, ANSWERED);
+  assert.deepEqual([box.steps, said], [[], ""]);
+});
+
 test("with nothing to send it polls, and fetches only what has moved", () => {
   const { sent, polls } = after(TICK, { type: "polled", moved: false }, TICK, { type: "polled", moved: true }, TICK);
   assert.deepEqual([sent, polls], [[""], 2]);

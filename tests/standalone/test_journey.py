@@ -6,13 +6,19 @@ import pytest
 
 from sweepkeeper.tests.browser.engines.phone import eventually
 from sweepkeeper.tests.browser.engines.players import (
-    choose_photo,
+    answer,
+    back,
+    cut_outs,
     delivered,
+    expect_screen,
     expect_totals,
+    finish_pile,
     lit,
     open_round,
+    photograph,
+    photographed,
+    play_round,
     save,
-    see_points,
     start_match,
     sweep,
     tap_cards,
@@ -38,20 +44,29 @@ def test_a_match_is_played_to_its_target_with_no_host(engine, host, tmp_path):
         assert phone.run("top.crossOriginIsolated")  # which lets the reader have threads
         match = start_match(phone, "tabinet", target=40)
         sweep(phone, 0)
+        open_round(phone, "camera")
+        phone.tap("button", "Another way")
+        for screen in ("camera", "match"):
+            back(phone)
+            expect_screen(phone, screen)
         open_round(phone)
-        choose_photo(phone, REAL_PHOTO.read_bytes() if REAL_PHOTO.exists() else pile_photo(" ".join(sorted(DIAMONDS))))
-        eventually(lambda: lit(phone), DIAMONDS, SLOW_SECONDS)
+        photo = REAL_PHOTO.read_bytes() if REAL_PHOTO.exists() else pile_photo(" ".join(sorted(DIAMONDS)))
+        photograph(phone, photo, "Ana", SLOW_SECONDS)
+        eventually(lambda: (photographed(phone), cut_outs(phone)), (DIAMONDS, 13))
         phone.screenshot("photo")
-        phone.tap(".question button", "Yes, 13")
+        answer(phone, "Yes, 13")
         save(phone)
         expect_totals(phone, 7, 18)
 
-        open_round(phone)
+        open_round(phone, "tap")
         tap_cards(phone, "AS 3H")
         delivered(phone)
         phone.reload()
         eventually(lambda: lit(phone), {"AS", "3H"})
-        see_points(phone)
+        phone.tap(".bar [data-go=back]")  # the browser's own Back has lost the frame's earlier pages
+        expect_screen(phone, "match")
+        open_round(phone)
+        finish_pile(phone)
         save(phone)
         expect_totals(phone, 8, 41)
         phone.expect(".announcement h2", "Bo wins!")
@@ -72,21 +87,39 @@ def test_a_match_is_played_to_its_target_with_no_host(engine, host, tmp_path):
 
 def test_back_leads_through_the_pages_and_flight_mode_is_no_fault(phone):
     match = start_match(phone, "scopa")
-    open_round(phone)
+    phone.follow("a[href$='/referee']")
     with phone.leaving():
-        phone.run("history.back()")
+        back(phone)
     eventually(lambda: phone.path, match)
     phone.wait_for("#totals")
     phone.run("dispatchEvent(new Event('offline'))")
+    sweep(phone, 0)
+    delivered(phone)
     assert phone.texts(".connection .notice") == []
+
+
+def test_the_reader_starts_when_the_camera_is_offered_and_not_before(phone):
+    def workers():
+        targets = phone.devtools("Target.getTargets")["targetInfos"]
+        return {it["url"].rpartition("/")[2] for it in targets if it["type"] == "worker"}
+
+    start_match(phone, "scopa")
+    play_round(phone, "7D 7H")
+    assert workers() == {"app-worker.js"}
+    open_round(phone, "camera")
+    eventually(lambda: "reader-worker.js" in workers(), True)
+
+
+def test_the_screen_of_a_round_is_noted_at_once_as_a_phone_may_end_the_app_unwarned(phone):
+    match = start_match(phone, "scopa")
+    open_round(phone, "camera")
+    place = "JSON.parse(top.localStorage[`place ${arguments[0]}`]).url"
+    eventually(lambda: phone.run(place, PATH), f"{phone.origin}{match}#camera")
 
 
 def test_a_start_shows_the_last_totals_before_python_runs(phone):
     start_match(phone, "scopa")
-    open_round(phone)
-    tap_cards(phone, "7D")
-    see_points(phone)
-    save(phone)
+    play_round(phone, "7D")
     phone.run("location.search = 'lang=ar'")
     eventually(lambda: phone.run("top.localStorage[`language ${arguments[0]}`]", PATH), '"ar"')
     phone.driver.switch_to.default_content()

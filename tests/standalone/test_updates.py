@@ -86,7 +86,7 @@ def test_a_download_goes_on_where_it_stopped_and_taps_need_no_reader(site, host,
 
 def test_an_update_waits_until_it_is_whole_and_asked_for_and_then_migrates(site, phone, tmp_path):
     link = start_match(phone, "scopa", target=7).rpartition("/")[2]
-    open_round(phone)
+    open_round(phone, "tap")
     tap_cards(phone, "7D")
     delivered(phone)
     first = phone.shell("version")

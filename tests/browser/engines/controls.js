@@ -30,6 +30,29 @@ function aim(element, across = 0.5) {
   return { x, y, covered: receives ? null : `${describe(element)} is under ${describe(hit)}` };
 }
 
+function aimAtFirst(selector, text) {
+  const [element] = shown(selector, text);
+  return element ? aim(element) : { covered: `no ${selector} ${text ?? ""} in: ${document.body.innerText}` };
+}
+
+/** Animations that scripts start from now on stand still, until they are released. */
+function holdAnimations() {
+  const page = document.defaultView;
+  const { animate } = page.Element.prototype;
+  page.Element.prototype.animate = function (...given) {
+    const animation = animate.apply(this, given);
+    animation.pause();
+    return animation;
+  };
+  page.Element.prototype.unheld = animate;
+}
+
+function releaseAnimations() {
+  const { prototype } = document.defaultView.Element;
+  prototype.animate = prototype.unheld ?? prototype.animate;
+  for (const animation of document.getAnimations()) if (animation.playState === "paused") animation.finish();
+}
+
 const controls = () => shown(CONTROLS).filter((control) => !control.closest("[inert]"));
 
 /** The controls that move when the page is merely laid out again, as it is when a field is pressed. */

@@ -18,6 +18,7 @@ from sweepkeeper.tests.browser.engines.relay import SITE, relaying
 
 SIZE = (360, 740)
 WAIT_SECONDS = 30
+DOUBLE_TAP_SECONDS = 0.15
 CONTROLS = Path(__file__).with_name("controls.js").read_text(encoding="utf-8")
 
 
@@ -74,6 +75,11 @@ class Phone:
 
     def open(self, path):
         self.driver.get(self.origin + path)
+        eventually(lambda: self.run("document.readyState"), "complete")  # WebKit's driver does not wait for modules
+
+    def reload(self):
+        with self.leaving():
+            self.run("location.reload()")
 
     def texts(self, selector):
         return self.run("shown(arguments[0]).map(words)", selector)
@@ -87,17 +93,27 @@ class Phone:
         )
 
     def tap(self, selector, text=None):
-        """Presses the pointer on the centre of the first such element, once it is enabled and uncovered."""
-        selector = f":is({selector}):not(:disabled)"
-        self.wait_for(selector, text)
+        self.tap_at(*self._aim(selector, text))
+
+    def double_tap(self, selector, text=None):
+        """On a busy machine the second tap can come late, so what ignores it for a moment does so until it has come."""
+        spot = self._aim(selector, text)
+        self.run("holdAnimations()")
+        self.tap_at(*spot)
+        time.sleep(DOUBLE_TAP_SECONDS)
+        self.tap_at(*spot)
+        self.run("releaseAnimations()")
+
+    def _aim(self, selector, text):
+        """The centre of the first such element, once it is enabled and uncovered."""
         spot = {}
 
-        def cover():
-            spot.update(self.run("aim(shown(...arguments)[0])", selector, text))
+        def hindrance():
+            spot.update(self.run("aimAtFirst(...arguments)", f":is({selector}):not(:disabled)", text))
             return spot["covered"]
 
-        eventually(cover, None)
-        self.tap_at(spot["x"], spot["y"])
+        eventually(hindrance, None)
+        return spot["x"], spot["y"]
 
     def tap_at(self, x, y):
         finger = ActionChains(self.driver, duration=0)
@@ -106,11 +122,12 @@ class Phone:
 
     @contextmanager
     def leaving(self):
-        """Waits for the page that the block leads to."""
-        self.run("document.documentElement.dataset.left = true")
+        """Waits for the page that the block leads to. Back may bring one that was left before, so each has its mark."""
+        mark = self.run("document.documentElement.dataset.left = String(Math.random())")
         yield
-        state = "[location.origin, document.readyState, 'left' in document.documentElement.dataset]"
-        eventually(lambda: self.run(state), [self.origin, "complete", False])  # Firefox passes through a blank page
+        state = "[location.origin, document.readyState, document.documentElement.dataset.left === arguments[0]]"
+        arrived = [self.origin, "complete", False]  # Firefox passes through a blank page
+        eventually(lambda: self.run(state, mark), arrived)
 
     def follow(self, selector, text=None):
         with self.leaving():

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from sweepkeeper.tests.browser.engines.phone import eventually
+from sweepkeeper.tests.browser.engines.players import correct, play_round
 
 GEOMETRY = (Path(__file__).parents[1] / "geometry.js").read_text(encoding="utf-8")
 
@@ -14,13 +15,8 @@ def test_a_correction_fits_a_small_phone(phone):
     phone.resize(360, 640)
     phone.open("/new/tabinet")
     phone.follow(".dock .primary")
-    phone.follow("#action .primary")
-    for code in ("AS", "KH", "10D", "2C"):
-        phone.tap(f"[data-card='{code}']")
-    phone.tap("#action a[href='#points']")
-    phone.follow("[data-save]")
-    phone.follow(".pad th a")
-    phone.follow(".dock .primary")
+    play_round(phone, "AS KH 10D 2C")
+    correct(phone, 1)
     correction = phone.path
     for code in ("en", "ro", "fr", "ar"):
         phone.open(f"{correction}?lang={code}")

@@ -1,11 +1,7 @@
 """Second taps, Back and forms with no connection, in the engines that keep whole pages alive."""
 
 from sweepkeeper.tests.browser.engines.phone import eventually
-from sweepkeeper.tests.browser.engines.players import expect_totals, lit, play_round, start_match, tap_cards
-
-
-def back(phone):
-    phone.run("history.back()")
+from sweepkeeper.tests.browser.engines.players import back, expect_totals, lit, play_round, start_match, tap_cards
 
 
 def test_back_shows_the_present_and_never_a_deleted_match(phone):
@@ -15,12 +11,14 @@ def test_back_shows_the_present_and_never_a_deleted_match(phone):
     phone.tap("button", "Rematch")
     phone.wait_for("#page-note", "No connection")
     phone.network.online = True
+    phone.expect(".connection .notice")
     phone.follow("#sheet a", "Round 1")
     with phone.leaving():
         phone.tap("button", "Undo it")
         phone.answer_dialog(accept=True)
     expect_totals(phone, 0, 0)
-    back(phone)
+    with phone.leaving():
+        back(phone)
     eventually(lambda: phone.path, match)
     expect_totals(phone, 0, 0)
 
@@ -40,9 +38,5 @@ def test_a_double_tap_does_not_start_the_referee_again(phone):
     phone.open("/referee/scopa")
     tap_cards(phone, "AS 2S 3S")
     assert lit(phone) == {"AS", "2S", "3S"}
-    slowed = "{apply: (animate, control, [frames, time]) => animate.call(control, frames, time * 1000)}"
-    phone.run(f"void (Element.prototype.animate = new Proxy(Element.prototype.animate, {slowed}))")
-    spot = phone.run("aim(document.getElementById('next'))")
-    phone.tap_at(spot["x"], spot["y"])
-    phone.tap_at(spot["x"], spot["y"])
+    phone.double_tap("#next")
     assert phone.run("location.search") == "?table=AS+2S+3S"

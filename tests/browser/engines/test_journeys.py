@@ -7,12 +7,16 @@ import pytest
 
 from sweepkeeper.tests.browser.engines.phone import eventually
 from sweepkeeper.tests.browser.engines.players import (
+    answer,
     choose_photo,
+    correct,
+    cut_outs,
     delivered,
+    expect_screen,
     expect_totals,
-    lit,
     open_round,
     photograph,
+    photographed,
     play_round,
     save,
     see_points,
@@ -39,8 +43,7 @@ def test_a_match_is_won_with_sweeps_rounds_by_tap_and_a_correction(phone):
     play_round(phone, "AS 3H 7C")
     expect_totals(phone, 4, 6)
 
-    phone.follow("#sheet a", "Round 2")
-    phone.follow("a", "Correct it")
+    correct(phone, 2)
     tap_cards(phone, "7D")
     see_points(phone)
     save(phone)
@@ -58,15 +61,16 @@ def test_a_match_is_won_with_sweeps_rounds_by_tap_and_a_correction(phone):
 def test_a_real_photo_scores_a_round_that_is_then_corrected(phone):
     start_match(phone, "tabinet")
     sweep(phone, 0)
-    open_round(phone)
-    photograph(phone, ALL_THE_DIAMONDS.read_bytes())
-    assert lit(phone) == {f"{rank}D" for rank in ("A", *range(2, 11), "J", "Q", "K")}
-    phone.tap(".question button", "Yes, 13")
+    open_round(phone, "camera")
+    photograph(phone, ALL_THE_DIAMONDS.read_bytes(), "Ana")
+    assert photographed(phone) == {f"{rank}D" for rank in ("A", *range(2, 11), "J", "Q", "K")}
+    eventually(lambda: cut_outs(phone), 13)
+    answer(phone, "Yes, 13")
     save(phone)
     expect_totals(phone, 7, 18)
 
-    phone.follow("#sheet a", "Round 1")
-    phone.follow("a", "Correct it")
+    correct(phone, 1)
+    phone.tap("button", "Show the whole deck")
     tap_cards(phone, "AS")
     see_points(phone)
     save(phone)
@@ -101,18 +105,20 @@ def test_a_sweep_marked_offline_reaches_the_other_phone_later(new_phone):
 
 def test_a_photo_cut_off_on_a_slow_connection_is_sent_when_it_is_back(phone):
     start_match(phone, "scopa")
-    open_round(phone)
+    open_round(phone, "camera")
+    delivered(phone)
     phone.network.bytes_per_second = 2000
     choose_photo(phone, pile_photo(THREE_POINTS))
     phone.wait_for(".upload progress")
     phone.network.online = False
     phone.wait_for(".upload", "The photo did not get through")
     phone.wait_for(".connection", "No connection")
-    assert lit(phone) == set()
+    expect_screen(phone, "camera")
 
     phone.network.bytes_per_second = None
     phone.network.online = True
-    eventually(lambda: "7D" in lit(phone), True)
+    answer(phone, "Ana")
+    eventually(lambda: "7D" in photographed(phone), True)
 
 
 def test_the_phones_lack_a_secure_origin_and_report_script_errors(phone):
@@ -126,11 +132,11 @@ def test_the_phones_lack_a_secure_origin_and_report_script_errors(phone):
 
 def test_a_round_is_written_down_and_given_a_penalty(phone):
     start_match(phone, "scopa")
-    phone.follow("a", "Write it down")
+    open_round(phone, "numbers")
     phone.tap("[data-key='4']")
-    phone.tap("#written .side-1 input")
+    phone.tap("#numbers .side-1 input")
     phone.tap("[data-key='1']")
-    phone.follow("[data-save-written]")
+    save(phone)
     expect_totals(phone, 4, 1)
 
     phone.follow("#sheet a", "Round 1")

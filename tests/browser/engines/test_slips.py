@@ -6,9 +6,14 @@ from selenium.common import WebDriverException
 
 from sweepkeeper.tests.browser.engines.phone import eventually
 from sweepkeeper.tests.browser.engines.players import (
+    answer,
+    back,
     choose_photo,
+    correct,
     delivered,
+    expect_screen,
     expect_totals,
+    finish_pile,
     lit,
     open_round,
     play_round,
@@ -21,31 +26,24 @@ from sweepkeeper.tests.browser.engines.players import (
 from sweepkeeper.tests.vision.photos import pile_photo
 
 COINS = "AD 2D 3D 4D 5D 6D 7D"  # 2 points each
-DRAWN = "['.deck use', '.bar use'].every((it) => document.querySelector(it).getBBox().width > 0)"
-
-
-def cut_off(phone):
-    """Once the page has the other one in hand."""
-    eventually(
-        lambda: phone.run("performance.getEntriesByName(document.querySelector('[data-spare]').href).length > 0"), True
-    )
-    phone.network.online = False
+DRAWN = "['.deck svg', '.bar svg'].every((it) => shown(it)[0].querySelector('use').getBBox().width > 0)"
 
 
 def test_a_round_is_entered_from_the_match_page_before_the_phone_knows_that_it_is_offline(phone):
-    match = start_match(phone, "scopa")
-    cut_off(phone)
-    phone.tap("#action .primary")
+    start_match(phone, "scopa")
+    phone.network.online = False
+    open_round(phone, "tap")
     tap_cards(phone, COINS)
     eventually(lambda: phone.run(DRAWN), True)
     phone.screenshot("entered-offline")
-    phone.run("history.back()")
-    eventually(lambda: phone.path, match)
+    back(phone)
+    expect_screen(phone, "match")
     sweep(phone, 0)
-    phone.tap("#action .primary")
+    open_round(phone)
     eventually(lambda: lit(phone), set(COINS.split()))
     phone.network.online = True
-    see_points(phone)
+    delivered(phone)
+    finish_pile(phone)
     save(phone)
     expect_totals(phone, 3, 2)
 
@@ -56,21 +54,26 @@ def test_a_photo_and_a_sweep_that_missed_a_save_are_each_put_where_they_belong(n
     bo.open(match)
     sweep(ana, 0)
     bo.expect("[data-sweeps] output", 1, 0)
-    open_round(bo)
-    cut_off(bo)
+    open_round(bo, "camera")
+    delivered(bo)
+    bo.network.online = False
     choose_photo(bo, pile_photo(f"{COINS} 7S 7H 7C"))
     bo.wait_for(".upload", "It is kept here")
     with suppress(WebDriverException):  # which is how Firefox reports its own error page
         bo.open("/")  # the photo must outlast the page that took it
-    play_round(ana, "AS 2S")
+    play_round(ana, "AS 7C")
     bo.network.online = True
     bo.open(match)
-    bo.wait_for("button", "Keep 1–4")
+    bo.wait_for(".primary", "Keep")
     bo.screenshot("two-versions")
+    bo.tap("button", "Go on with this one")
+    answer(bo, "Ana")
+    answer(bo, "Yes, 10")
+    bo.wait_for("button", "Keep 1–4")
     save(bo)
     expect_totals(ana, 4, 1)
 
-    cut_off(bo)
+    bo.network.online = False
     play_round(ana, COINS)
     sweep(bo, 1)
     bo.network.online = True
@@ -79,20 +82,23 @@ def test_a_photo_and_a_sweep_that_missed_a_save_are_each_put_where_they_belong(n
     expect_totals(bo, 6, 3)
 
 
-def test_a_save_asks_while_the_other_phone_is_entering(new_phone):
+def test_a_pile_is_not_saved_until_it_is_finished_and_whoever_was_tapping_it_is_told(new_phone):
     ana, bo = new_phone(), new_phone()
-    bo.open(start_match(ana, "scopa"))
-    open_round(ana)
+    match = start_match(ana, "scopa")
+    open_round(ana, "tap")
     tap_cards(ana, "AS 2S")
     delivered(ana)
-    open_round(bo)
-    see_points(bo)
-    bo.wait_for(".notice", "still entering the pile of Ana")
-    with bo.leaving():
-        bo.tap("[data-save]")
-        assert "still entering" in bo.answer_dialog(accept=True)
-    ana.wait_for(".notice", "while you were entering it")
+    bo.open(f"{match}#points")
+    bo.wait_for(".notice", "This round is not finished yet")
+    assert bo.texts("[data-save]") == []
+    bo.tap("button", "Change the entry")
+    bo.expect("[data-finish]", "That is all of Ana’s cards")
+    finish_pile(bo)
+    save(bo)
+
+    ana.wait_for(".notice", "Round 1 was saved on another phone")
     ana.screenshot("interrupted")
+    correct(ana, 1)
     tap_cards(ana, COINS)
     see_points(ana)
     save(ana)
