@@ -57,12 +57,13 @@ export class Screens {
     const moved = trail[trail.length - 1] !== document.body.dataset.screen;
     this.trail = trail;
     if (moved) scrollTo(0, 0); // first, as the browser notes the position for when Back returns
+    const address = location.pathname + location.search + (this.current === "match" ? "" : `#${this.current}`);
     if (!this.goingBack && trail.length < this.depth) {
       this.goingBack = true;
+      history.replaceState({ trail }, "", address); // or a reload meanwhile, or Forward later, would open it again
       history.go(trail.length - this.depth);
     } else if (!this.goingBack && this.leavingFor) load(this.leavingFor);
     else if (!this.goingBack) {
-      const address = location.pathname + location.search + (this.current === "match" ? "" : `#${this.current}`);
       history[trail.length > this.depth ? "pushState" : "replaceState"]({ trail }, "", address);
       this.depth = trail.length;
     }

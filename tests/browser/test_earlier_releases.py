@@ -65,7 +65,7 @@ def test_a_round_that_format_two_was_waiting_to_save_is_saved(alone):
 def test_taps_of_format_two_carry_on_in_the_round(alone):
     steps = [{"id": f"tap{code}", "do": "tap", "side": 0, "card": code} for code in ("AS", "2S")]
     leave_steps(alone, [{**FIRST_ROUND, "steps": steps, "way": "cards", "save": None}])
-    button(alone, "Go on with round 1").tap()
+    alone.get_by_role("link", name="Go on with round 1").tap()
     expect_lit(alone, "AS 2S")
 
 
@@ -74,7 +74,7 @@ def test_an_unsent_photo_of_format_two_is_sent(alone):
     kept = {"fields": fields, "type": "image/jpeg", "owner": link_of(alone), "unsent": True}
     alone.evaluate(KEEP_PHOTO, {**kept, "bytes": list(clear_photo(COINS))})
     alone.reload()
-    expect(button(alone, "Go on with round 1")).to_be_visible()
+    expect(alone.get_by_role("link", name="Go on with round 1")).to_be_visible()
     open_round(alone, "camera")
     expect_pile(alone, 1, COINS)
     expect(alone.locator(".photo image[href^='blob:']")).to_be_visible()

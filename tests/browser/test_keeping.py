@@ -41,6 +41,7 @@ def test_a_match_is_exported_deleted_and_imported_again(phone, site_store, audit
     phone.locator("summary", has_text="More").tap()
     with phone.expect_download() as download:
         phone.get_by_role("link", name="JSON").tap()
+    file = download.value.path()
     phone.once("dialog", lambda dialog: dialog.accept())
     players.follow(phone.get_by_role("button", name="Delete the match"))
     assert phone.goto(address).status == 404
@@ -50,6 +51,6 @@ def test_a_match_is_exported_deleted_and_imported_again(phone, site_store, audit
     phone.get_by_role("button", name="Import").tap()
     expect(phone.get_by_role("alert")).to_contain_text("not a match")
     audit(phone, "import")
-    phone.get_by_label("Match file").set_input_files(download.value.path())
+    phone.get_by_label("Match file").set_input_files(file)
     players.follow(phone.get_by_role("button", name="Import"))
     players.expect_totals(phone, 1, 3)

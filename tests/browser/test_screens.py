@@ -182,7 +182,7 @@ def test_a_double_tap_finishes_one_pile_of_three(phone, site_store):
 def test_a_double_tap_on_save_neither_saves_twice_nor_opens_the_next_round(alone):
     open_round(alone, "marks")
     mark_scopa(alone)
-    double_tap(main_action(alone), button(alone, "Score round 2"))
+    double_tap(main_action(alone), alone.get_by_role("link", name="Score round 2"))
     expect_totals(alone, 4, 0)
     expect_screen(alone, "match")
 

@@ -65,6 +65,24 @@ def test_the_first_round_offers_the_ways_and_scopa_is_then_marked_in_six_taps(al
     expect(main_action(alone)).to_have_text("Score round 3 By marking who won", use_inner_text=True)
 
 
+def test_a_saved_rounds_screen_is_not_left_in_the_history(alone):
+    open_round(alone, "marks")
+    mark_scopa(alone)
+    alone.evaluate("history.go = () => {}")  # a slow phone is reloaded before it has gone back
+    save(alone)
+    alone.reload()
+    expect_screen(alone, "match")
+
+
+def test_a_tap_on_score_round_counts_while_the_scripts_are_still_on_their_way(alone):
+    held = []
+    alone.route("**/live/round.js*", lambda route: held.append(route))
+    alone.reload(wait_until="commit")
+    main_action(alone).tap()
+    held[0].continue_()
+    expect_screen(alone, "ways")
+
+
 def test_a_save_with_a_point_unmarked_leads_to_that_point(alone):
     open_round(alone, "marks")
     mark(alone, most_cards=0, most_coins=0, primiera=0)
