@@ -150,9 +150,10 @@ class Cards:
         return {card: it.side for card, it in placed if self.basis[card] != "assumed" and card not in doubted}
 
     def could_be(self, piles: Sequence[frozenset[Card]]) -> bool:
-        """Whether all that is entered fits these piles, also in photos whose piles have no names yet."""
+        """Whether all that is entered fits these piles. A photographed pile with no name yet must be one of them."""
         lots = (cards_shown(it.reading, pile) & set(self.deck) for it in self.photos.values() for pile in it.piles)
-        unnamed_fit = not self.about_photos or all(any(lot <= pile for pile in piles) for lot in lots)
+        fit = (any(lot <= pile and len(pile - lot) <= FEW for pile in piles) for lot in lots)
+        unnamed_fit = not self.about_photos or all(fit)
         return unnamed_fit and all(card in piles[side] for card, side in self.holders.items())
 
     def cards_at(self, name: str, indexes: Sequence[int]) -> list[Card]:

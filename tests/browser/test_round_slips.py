@@ -119,7 +119,7 @@ def test_a_pile_that_another_phone_has_not_finished_cannot_be_saved(pair):
     ana, bo = pair
     open_round(ana)
     tap(ana, "AS 2S")
-    button(bo, "Go on with round 1").tap()
+    bo.get_by_role("link", name="Go on with round 1").tap()
     expect_counts(bo, 2, 0)
     expect(main_action(bo)).to_have_text("That is all of Ana’s cards")
     tap(ana, COINS)
@@ -144,7 +144,7 @@ def test_a_photo_taken_offline_outlasts_another_phones_save_and_its_own_page(pai
     reconnect(bo)
     bo.goto(address)
     expect(bo.get_by_text("Another phone saved this round first")).to_be_visible()
-    button(bo, "Go on with this one").tap()
+    button(bo, "Look at the photo").tap()
     name_side(bo, 0)
     answer_truthfully(bo, f"{COINS} {SEVENS}")
     see_points(bo)

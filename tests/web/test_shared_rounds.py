@@ -135,6 +135,13 @@ def test_a_late_photo_is_not_lost(phones, client):
     assert Phone(client, phones[1].upload(0, view_of(FEW)).json["go"]).buttons == ["Save 0–4", "Keep 2–2*"]
 
 
+def test_a_late_photo_with_no_name_is_not_taken_for_a_part_of_the_other_pile(phones, client):
+    phones[0].tap(0, "AS 2S")
+    phones[0].save()
+    late = Phone(client, phones[1].upload(None, view_of(COINS)).json["go"])
+    assert late.buttons == ["Keep the saved one*"]
+
+
 def test_a_round_that_a_program_saves_meanwhile_is_a_conflict_too(phones, client, api, match):
     phones[0].tap(0, FEW)
     client.put(f"{api}/rounds/1", json={"piles": [COINS, "rest"]})

@@ -61,12 +61,12 @@ def test_a_photo_and_a_sweep_that_missed_a_save_are_each_put_where_they_belong(n
     bo.wait_for(".upload", "It is kept here")
     with suppress(WebDriverException):  # which is how Firefox reports its own error page
         bo.open("/")  # the photo must outlast the page that took it
-    play_round(ana, "AS 7C")
+    play_round(ana, "AS 2S")
     bo.network.online = True
     bo.open(match)
     bo.wait_for(".primary", "Keep")
     bo.screenshot("two-versions")
-    bo.tap("button", "Go on with this one")
+    bo.tap("button", "Look at the photo")
     answer(bo, "Ana")
     answer(bo, "Yes, 10")
     bo.wait_for("button", "Keep 1–4")
