@@ -43,6 +43,7 @@ export class Piles {
     });
     on("[data-pick]", (button) => {
       this.picking = dataOf(button, "pick") ?? this.fixing;
+      one("#picked").replaceChildren(one(".crop, .cut-out", button.closest(".question")).cloneNode(true));
       page.go("grid");
     });
   }
