@@ -113,7 +113,7 @@ def test_a_swap_that_is_sent_again_does_not_swap_back(client, store, ready):
 @pytest.mark.parametrize("seed", range(6))
 def test_a_bare_table_is_no_card(client, ready, seed):
     lesson = ready()
-    table = tabletop.jpeg(tabletop._table(np.random.default_rng(seed), (1600, 900 + seed % 2 * 300)))
+    table = tabletop.jpeg(tabletop.bare_table(np.random.default_rng(seed), (1600, 900 + seed % 2 * 300)))
     assert "I see no card" in client.post(f"{lesson}/photo", **upload(table, part="7D")).text
     assert client.get(f"{lesson}/7D.jpg").data == jpeg()
 

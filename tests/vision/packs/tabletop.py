@@ -40,7 +40,7 @@ def scattered(count, length, rng, most_covered=MOST_COVERED):
 def photograph(faces, quads, rng, size=(1600, 1200), harshness=1.0):
     """The faces laid in this order, seen at a slant in uneven, tinted light. Also gives their corners in the photo."""
     quads = _in_view(np.array(quads), rng, size, harshness)
-    image = _table(rng, size)
+    image = bare_table(rng, size)
     shadow, fall = rng.uniform(0.12, 0.45), rng.normal(0, size[0] / 900, 2)
     for face, quad in zip(faces, quads, strict=True):
         _drop(image, _handled(face, rng, harshness), quad, shadow, fall)
@@ -87,7 +87,7 @@ def _patches(rng, cells, size):
     return cv2.resize(rng.random(cells, np.float32), size, interpolation=cv2.INTER_CUBIC)
 
 
-def _table(rng, size):
+def bare_table(rng, size):
     """Baize, wood, pale marble, or a checked cloth."""
     kind = rng.integers(4)
     colour = np.array([(60, 110, 35), (70, 115, 165), (185, 192, 196), (70, 60, 175)][kind]) * rng.uniform(

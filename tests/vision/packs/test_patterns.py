@@ -111,7 +111,7 @@ def test_a_ribbon_of_a_taught_pack_is_read():
 
 @pytest.mark.parametrize("seed", [2, 7, 20, 22])
 def test_the_squares_of_a_checked_cloth_are_no_cards(seed):
-    cloth = tabletop._table(np.random.default_rng(seed), (1600, 900 + seed % 2 * 300))
+    cloth = tabletop.bare_table(np.random.default_rng(seed), (1600, 900 + seed % 2 * 300))
     assert look(tabletop.jpeg(cloth)).detections == ()
 
 
