@@ -15,7 +15,7 @@ from sweepkeeper.vision.training.rendering.materials import Materials
 RIM = 5  # pixels round a sprite, for the card's own shadow
 SHADOW_CELL = 8  # pixels
 SKINS = (150, 175, 225), (125, 155, 205), (95, 130, 180), (60, 85, 130), (45, 60, 90)
-# Strokes from the tip of the thumb: along the arm and across it, at either end, and the thickness. The last is a sleeve.
+# Strokes from the tip of the thumb: along the arm and across it, at either end, and the width. The last is a sleeve.
 LIMBS = np.array(
     [
         (0.42, -0.62, 0.85, -0.50, 0.17),
