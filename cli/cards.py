@@ -1,21 +1,19 @@
-"""`sweepkeeper score`, `read` and `teach`: the scorer and the reader, with no server."""
+"""`sweepkeeper score` and `teach`: the scorer and the teaching of packs, with no server."""
 
 import argparse
 import json
 import re
-from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from sweepkeeper.cli.arguments import AddCommand, BadInput, complain, read_file
+from sweepkeeper.cli.arguments import AddCommand, BadInput, read_file
 from sweepkeeper.scorer.cards import Card
+from sweepkeeper.scorer.games import deck_of
 from sweepkeeper.scorer.notation import parse_card, parse_cards
 from sweepkeeper.scorer.refusals import Refusal, whole_number
 from sweepkeeper.service import camera
-from sweepkeeper.service.schemas import MOST_SIDES
-from sweepkeeper.vision.inference.summary import summarise
-from sweepkeeper.vision.packs.pack import MAX_PACK_BYTES, Pack, teaching_order
-from sweepkeeper.web.api.answers import deck_of, score_data
+from sweepkeeper.vision.packs.pack import teaching_order
+from sweepkeeper.web.api.answers import score_data
 
 
 def add_to(add_command: AddCommand) -> None:
@@ -27,14 +25,6 @@ def add_to(add_command: AddCommand) -> None:
     command.add_argument("--rule", action="append", default=[], metavar="NAME=VALUE", help="a house rule")
     command.add_argument("--worth", action="append", default=[], metavar="CATEGORY=POINTS", help="if not the usual")
     command.add_argument("--json", action="store_true")
-
-    command = add_command("read", help="name the cards in photos")
-    command.set_defaults(run=read)
-    command.add_argument("photos", nargs="+", metavar="PHOTO")
-    command.add_argument("--game", help="expect only this game's deck")
-    command.add_argument("--pack", metavar="FILE", help="a pack that `teach` made")
-    command.add_argument("--piles", metavar="N", help="each photo shows this many piles: say which each card is in")
-    command.add_argument("--json", action="store_true", help="one line a photo")
 
     command = add_command("teach", help="make a pack file from pictures of its cards")
     command.set_defaults(run=teach_pack)
@@ -75,48 +65,6 @@ def _pair(text: str, flag: str, shape: str) -> tuple[str, str]:
     if not equals:
         raise BadInput(f"{flag} takes {shape}, not {text!r}.")
     return name.strip(), value
-
-
-def read(options: argparse.Namespace) -> int:
-    """A bad photo does not stop the others, but the exit status is then 2."""
-    deck, piles = deck_of(options.game), _piles(options.piles)
-    pack = Pack.from_bytes(read_file(options.pack, MAX_PACK_BYTES)) if options.pack else None
-    status = 0
-    for name in options.photos:
-        reading = {"photo": name, **_reading(name, deck, pack, piles)}
-        if "error" in reading:
-            complain(reading["error"] if name in reading["error"] else f"{name}: {reading['error']}")
-            status = 2
-        if options.json:
-            print(json.dumps(reading), flush=True)
-        elif "error" not in reading:
-            print(f"{name}: {_in_words(reading, piles)}", flush=True)
-    return status
-
-
-def _piles(text: str | None) -> int | None:
-    if text is None:
-        return None
-    if (piles := whole_number(text, 1, MOST_SIDES)) is None:
-        raise BadInput(f"--piles takes a whole number from 1 to {MOST_SIDES}, not {text!r}.")
-    return piles
-
-
-def _reading(name: str, deck: Collection[Card], pack: Pack | None, piles: int | None) -> dict[str, Any]:
-    try:
-        return summarise(camera.look(read_file(name), pack), deck, piles).to_data()
-    except (BadInput, Refusal) as error:
-        return {"error": str(error)}
-
-
-def _in_words(reading: dict[str, Any], piles: int | None) -> str:
-    def listed(pile: int) -> str:
-        cards = (card for card in reading["cards"] if card.get("pile", 0) == pile)
-        return " ".join(card["card"] + ("" if card["sure"] else "?") for card in cards) or "-"
-
-    cards = " | ".join(map(listed, range(piles or 1))) if reading["cards"] else ""
-    notes = ([f"{reading['unread']} seen but not read"] if reading["unread"] else []) + reading["flaws"]
-    return (cards or "no cards found") + (f" ({', '.join(notes)})" if notes else "")
 
 
 def teach_pack(options: argparse.Namespace) -> None:

@@ -11,8 +11,9 @@ from typing import Any
 from marshmallow import EXCLUDE, Schema, ValidationError, fields, validate
 
 from sweepkeeper.scorer.refusals import N_, Refusal, quoted, whole_number
+from sweepkeeper.store import limits
 
-MOST_SIDES = 6
+MOST_SIDES = limits.SIDES
 
 
 class Input(Schema):

@@ -6,6 +6,7 @@ KB = 1024
 MB = 1024 * KB
 
 NAME_LENGTH = 40
+SIDES = 6
 ROUNDS = 2000
 CHANGES = 2000  # corrections and undos of one match
 AMENDMENTS = 200  # changes of its names, target, rules and the like

@@ -88,3 +88,10 @@ def test_every_folder_of_source_ships_as_a_package():
     folders = {path.parent.relative_to(TOP) for folder in MAY_IMPORT for path in (TOP / folder).rglob("*.py")}
     shipped = {".".join(("sweepkeeper", *folder.parts)) for folder in folders if "training" not in folder.parts}
     assert set(listed) == {"sweepkeeper", *shipped}
+
+
+def test_the_command_loads_neither_the_pages_nor_the_store_in_order_to_read():
+    script = "import sys, sweepkeeper.app as app; app.main(['read', 'missing.jpg']); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-P", "-c", script], capture_output=True, text=True)
+    assert "missing.jpg" in done.stderr
+    assert not {"flask", "sqlalchemy", "marshmallow"} & set(done.stdout.split())

@@ -1,6 +1,9 @@
 """The table of games. A new game is a file beside this one, a line here, and its texts in web/i18n/texts.py."""
 
+from collections.abc import Collection
+
 from sweepkeeper.scorer.card_words import folded
+from sweepkeeper.scorer.cards import ALL_CARDS, Card
 from sweepkeeper.scorer.game import Game, Rules
 from sweepkeeper.scorer.games import cassino, chkobba, chkobba_kids, escoba, pasur, scopa, scopone, tabinet, tablic
 from sweepkeeper.scorer.refusals import N_, Refusal, quoted
@@ -25,6 +28,10 @@ def game_named(name: object) -> Game:
         template = N_("There is no game called “%(text)s”. The games are: %(choices)s.")
         raise Refusal("unknown-game", template, text=quoted(name), choices=tuple(GAMES))
     return game
+
+
+def deck_of(game: str | None) -> Collection[Card]:
+    return game_named(game).deck if game else ALL_CARDS
 
 
 def rules_for(game: object, house_rules: object = None) -> Rules:

@@ -1,10 +1,9 @@
 """The objects that programs rely on. Their words are English, whoever asks."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-from sweepkeeper.scorer.cards import ALL_CARDS, Card
-from sweepkeeper.scorer.games import game_named, rules_for
+from sweepkeeper.scorer.games import rules_for
 from sweepkeeper.scorer.rounds import enter_round, score_round
 from sweepkeeper.service.lineups import lineup_of
 from sweepkeeper.service.matches import sheet_of
@@ -18,10 +17,6 @@ _MATCH = schemas.Match()
 def score_data(asked: Mapping[str, Any]) -> Any:
     rules = rules_for(asked["game"], asked.get("rules"))
     return schemas.Score().dump(wording.score_data(rules.game, score_round(rules, enter_round(rules, asked))))
-
-
-def deck_of(game: str | None) -> Collection[Card]:
-    return game_named(game).deck if game else ALL_CARDS
 
 
 def match_data(match: StoredMatch) -> Any:

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Response, current_app, jsonify, request, url_for
 
-from sweepkeeper.scorer.games import GAMES
+from sweepkeeper.scorer.games import GAMES, deck_of
 from sweepkeeper.scorer.refusals import N_, Refusal
 from sweepkeeper.scorer.rounds import enter_round
 from sweepkeeper.service import matches
@@ -17,7 +17,7 @@ from sweepkeeper.store.errors import Conflict
 from sweepkeeper.store.records import Entry, StoredMatch
 from sweepkeeper.vision.inference.summary import summarise
 from sweepkeeper.web.api import groups, schemas
-from sweepkeeper.web.api.answers import deck_of, match_data, score_data
+from sweepkeeper.web.api.answers import match_data, score_data
 from sweepkeeper.web.api.openapi import PREFIX, document, operation
 from sweepkeeper.web.http.context import count_a_start, open_match, open_to_play, store
 from sweepkeeper.web.http.guards import csrf
