@@ -3,8 +3,9 @@
 import argparse
 import os
 import sys
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
 
 from sweepkeeper.scorer.refusals import whole_number
 from sweepkeeper.store import limits
@@ -40,11 +41,21 @@ def between(least: int, most: int) -> Callable[[str], int]:
 
 
 def read_file(name: str, most: int = limits.UPLOAD_BYTES) -> bytes:
+    with opened(name) as file:
+        return read_rest(file, b"", most)
+
+
+@contextmanager
+def opened(name: str) -> Iterator[BinaryIO]:
     try:
-        with Path(name).open("rb") as file:
-            data = file.read(most + 1)
+        with open(name, "rb") as file:  # noqa: PTH123, as a Path would respell the name
+            yield file
     except OSError as error:
         raise BadInput(f"The file {name} cannot be read: {error.strerror}.") from error
-    if len(data) > most:
-        raise BadInput(f"The file {name} is larger than {most // limits.MB} MB.")
+
+
+def read_rest(file: BinaryIO, head: bytes, most: int) -> bytes:
+    """The whole of a file whose `head` has been read. It may be a pipe, which has no size."""
+    if os.fstat(file.fileno()).st_size > most or len(data := head + file.read(most + 1 - len(head))) > most:
+        raise BadInput(f"The file {file.name} is larger than {most // limits.MB} MB.")
     return data

@@ -5,20 +5,24 @@ import json
 from collections.abc import Collection
 from typing import Any
 
-from sweepkeeper.cli.arguments import AddCommand, BadInput, complain, read_file
+from sweepkeeper.cli.arguments import AddCommand, BadInput, complain, opened, read_file, read_rest
 from sweepkeeper.scorer.cards import Card
 from sweepkeeper.scorer.games import deck_of
 from sweepkeeper.scorer.refusals import Refusal, whole_number
-from sweepkeeper.service import camera
+from sweepkeeper.service import camera, clips
 from sweepkeeper.store import limits
+from sweepkeeper.vision import containers
+from sweepkeeper.vision.detections import PhotoReading
 from sweepkeeper.vision.inference.summary import summarise
 from sweepkeeper.vision.packs.pack import MAX_PACK_BYTES, Pack
 
+CLIP_BYTES = 400 * limits.MB  # about a minute of 4K
+
 
 def add_to(add_command: AddCommand) -> None:
-    command = add_command("read", help="name the cards in photos")
+    command = add_command("read", help="name the cards in photos, or in clips of a pile being dealt")
     command.set_defaults(run=read)
-    command.add_argument("photos", nargs="+", metavar="PHOTO")
+    command.add_argument("photos", nargs="+", metavar="PHOTO", help="a photo or a clip")
     command.add_argument("--game", help="expect only this game's deck")
     command.add_argument("--pack", metavar="FILE", help="a pack that `teach` made")
     command.add_argument("--piles", metavar="N", help="each photo shows this many piles: say which each card is in")
@@ -52,9 +56,18 @@ def _piles(text: str | None) -> int | None:
 
 def _reading(name: str, deck: Collection[Card], pack: Pack | None, piles: int | None) -> dict[str, Any]:
     try:
-        return summarise(camera.look(read_file(name), pack), deck, piles).to_data()
+        return summarise(_look(name, pack, piles), deck, piles).to_data()
     except (BadInput, Refusal) as error:
         return {"error": str(error)}
+
+
+def _look(name: str, pack: Pack | None, piles: int | None) -> PhotoReading:
+    with opened(name) as file:
+        head = file.read(containers.HEAD_BYTES)
+        if is_clip := containers.is_clip(head):
+            clips.refuse_piles(piles)
+        data = read_rest(file, head, CLIP_BYTES if is_clip else limits.UPLOAD_BYTES)
+    return clips.look(data, pack) if is_clip else camera.look(data, pack)
 
 
 def _in_words(reading: dict[str, Any], piles: int | None) -> str:

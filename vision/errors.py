@@ -11,6 +11,10 @@ class PhotoError(Refusal):
     """Why a file cannot be opened as a photo."""
 
 
+class ClipError(Refusal):
+    """Why a clip is not read."""
+
+
 class PackError(Refusal):
     """Why a pack cannot be opened or taught."""
 
@@ -38,3 +42,7 @@ def damaged() -> PhotoError:
 
 def not_a_photo() -> PhotoError:
     return PhotoError("not-a-photo", N_("That file is not a photo. Send a JPEG, PNG, WebP or AVIF."))
+
+
+def damaged_clip() -> ClipError:
+    return ClipError("damaged", N_("That clip is damaged, cut short or has no picture. Film or send it again."))

@@ -22,7 +22,7 @@ from sweepkeeper.web.api.openapi import PREFIX, document, operation
 from sweepkeeper.web.http.context import count_a_start, open_match, open_to_play, store
 from sweepkeeper.web.http.guards import csrf
 from sweepkeeper.web.http.inputs import json_body
-from sweepkeeper.web.http.uploads import read_upload, take_turn_to_export, uploaded_bytes
+from sweepkeeper.web.http.uploads import read_photo_or_clip, take_turn_to_export, uploaded_bytes
 from sweepkeeper.web.present.lineups import likely_players
 
 blueprint = Blueprint("api", __name__, url_prefix=PREFIX)
@@ -52,10 +52,11 @@ def score() -> Response:
 @blueprint.post("/read")
 @operation("read", {200: schemas.Reading}, schemas.Photo)
 def read() -> Response:
-    """Read a photo"""
+    """Read a photo, or a clip of a pile being dealt"""
     asked = load(schemas.Photo(), {name: value for name, value in request.form.items() if value})
-    deck = deck_of(asked["game"])
-    return jsonify(schemas.Reading().dump(summarise(read_upload(asked["pack"]), deck, asked.get("piles")).to_data()))
+    deck, piles = deck_of(asked["game"]), asked.get("piles")
+    reading = read_photo_or_clip(asked["pack"], piles)
+    return jsonify(schemas.Reading().dump(summarise(reading, deck, piles).to_data()))
 
 
 @blueprint.post("/matches")

@@ -82,10 +82,10 @@ class MatchChange(Input):
 
 
 class Photo(Input):
-    photo = Judged(True, **_FILE)
+    photo = Judged(True, **_FILE, description="A photo, or a clip as MP4, MOV or WebM. It is known by its content.")
     game = Judged(False, **_GAME)
     pack = Judged(False, **_TEXT, **_LINK)
-    piles = Whole(1, MOST_SIDES, metadata={"description": "How many piles the photo shows."})
+    piles = Whole(1, MOST_SIDES, metadata={"description": "How many piles the photo shows. Refused with a clip."})
 
 
 class Import(Input):
@@ -134,7 +134,7 @@ class ReadCard(Schema):
 
 class Reading(Schema):
     cards = List(Nested(ReadCard))
-    unread = Integer()
+    unread = Integer(metadata={"description": "Cards that were seen in a photo, or arrived in a clip, but not read."})
     strays = List(String(), metadata={"description": "Cards that were read clearly, but are not in this game's deck."})
     flaws = List(String(), metadata={"description": "What was wrong with the photo, such as `dark`."})
     seconds = Float()

@@ -6,9 +6,10 @@ from contextlib import ExitStack
 from flask import Flask, g, request
 
 from sweepkeeper.scorer.refusals import N_, Refusal
-from sweepkeeper.service import camera
+from sweepkeeper.service import camera, clips
 from sweepkeeper.service.packs import load_pack
 from sweepkeeper.store.records import StoredMatch
+from sweepkeeper.vision import containers
 from sweepkeeper.vision.detections import PhotoReading
 from sweepkeeper.web.http.context import context, store
 
@@ -26,6 +27,7 @@ class _Lane:
 
 _PHOTOS = _Lane(PLACES, at_once=2)
 _FILES = _Lane(4, at_once=1)  # match files and pack files, which must not keep a photo waiting
+_CLIPS = _Lane(3, at_once=1)  # each takes seconds, in a process of its own
 _A_LONG_MATCH = 50  # rounds, whose crops may come to 7 MB
 
 
@@ -71,3 +73,15 @@ def uploaded_bytes(field: str = "photo") -> bytes:
 def read_upload(pack: str | None) -> PhotoReading:
     """What the uploaded photo shows. `pack` is a taught pack's link."""
     return camera.look(uploaded_bytes(), load_pack(store(), pack) if pack else None)
+
+
+def read_photo_or_clip(pack: str | None, piles: int | None) -> PhotoReading:
+    if (upload := request.files.get("photo")) is None:
+        return read_upload(pack)
+    head = upload.stream.read(containers.HEAD_BYTES)
+    upload.stream.seek(0)
+    if not containers.is_clip(head):
+        return read_upload(pack)
+    clips.refuse_piles(piles)
+    take_turn(_CLIPS)
+    return clips.look_apart(upload.stream.read(), load_pack(store(), pack) if pack else None)
