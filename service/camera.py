@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from sweepkeeper.scorer.cards import Card
 from sweepkeeper.scorer.refusals import N_, Refusal
 from sweepkeeper.vision.detections import PhotoReading
+from sweepkeeper.vision.moving.tally import Tally
 from sweepkeeper.vision.packs.pack import Pack
 
 TIMEOUT = 20  # seconds of waiting for the reader: past them, a player does better to tap
@@ -34,6 +35,13 @@ def look(photo: bytes, pack: Pack | None) -> PhotoReading:
     from sweepkeeper.vision import reader
 
     return reader.look(photo, pack)
+
+
+def watch(jpeg: bytes, seconds: float, tally: Tally, pack: Pack | None) -> tuple[Tally, dict[int, bytes]]:
+    """The tally after one more frame, and the crops that it improved. A frame is small, so it waits for no photo."""
+    from sweepkeeper.vision.moving import read
+
+    return read.watch(read.open_frame(jpeg), seconds, tally, pack)
 
 
 @_alone()

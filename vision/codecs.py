@@ -38,11 +38,11 @@ with suppress(ImportError):  # the `heic` extra
     _FORMATS.append("HEIF")
 
 
-def decode_photo(data: bytes) -> cv2.typing.MatLike:
+def decode_photo(data: bytes, longest: int = MAX_SIDE) -> cv2.typing.MatLike:
     """Upright, in BGR of 8 bits, and reduced if it is very large."""
     try:
         with Image.open(file := io.BytesIO(data), formats=_FORMATS) as header:
-            _check_size(header, data[: file.tell()])
+            _check_size(header, data[: file.tell()], longest)
             is_jpeg = isinstance(header, JpegImagePlugin.JpegImageFile)
             return _decode_reduced(data, header.size) if is_jpeg else _decode_other(header)
     except PhotoError:
@@ -69,7 +69,7 @@ def decode_jpeg(data: bytes, flags: int = cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_O
     return image
 
 
-def _check_size(header: Image.Image, head: bytes) -> None:
+def _check_size(header: Image.Image, head: bytes, longest: int) -> None:
     """`head` is the file as far as its pixels."""
     most = MAX_MEGAPIXELS.get(header.format or "", MAX_PIXELS // 1_000_000)
     if isinstance(header, JpegImagePlugin.JpegImageFile) and _has_several_scans(header, head):
@@ -77,9 +77,9 @@ def _check_size(header: Image.Image, head: bytes) -> None:
         most = min(most, _MAX_COEFFICIENTS * max(samples) // max(1, sum(samples)) // 1_000_000)
     if header.width * header.height > most * 1_000_000:
         raise too_many_pixels(most)
-    if max(header.size) > MAX_SIDE:
+    if max(header.size) > longest:
         template = N_("That photo is more than %(most)s pixels long. Send a smaller copy.")
-        raise PhotoError("too-many-pixels", template, most=MAX_SIDE)
+        raise PhotoError("too-many-pixels", template, most=longest)
 
 
 def _has_several_scans(header: JpegImagePlugin.JpegImageFile, head: bytes) -> bool:

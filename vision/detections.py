@@ -48,6 +48,7 @@ class PhotoReading:
     seconds: float = 0.0
     aspect: float | None = None  # the upright photo's width over its height; older stored readings lack it
     pattern: str | None = None  # of the faces, if it was recognised: a key of `patterns.FAMILIES`
+    dealt: bool = False  # of one pile that was shown card by card: each is one detection, with no outline
 
     @property
     def sightings(self) -> tuple[Detection, ...]:
@@ -65,7 +66,7 @@ class PhotoReading:
             }
             for detection in self.detections
         ]
-        added = {key: value for key, value in (("aspect", self.aspect), ("pattern", self.pattern)) if value}
+        added = {key: value for key in ("aspect", "pattern", "dealt") if (value := getattr(self, key))}
         return {"sightings": detections, "flaws": list(self.flaws), "seconds": self.seconds, **added}
 
     @classmethod
@@ -79,4 +80,5 @@ class PhotoReading:
             )
             for detection in data["sightings"]
         )
-        return cls(detections, tuple(data["flaws"]), data["seconds"], data.get("aspect"), data.get("pattern"))
+        added = data.get("aspect"), data.get("pattern"), data.get("dealt", False)
+        return cls(detections, tuple(data["flaws"]), data["seconds"], *added)

@@ -15,8 +15,12 @@ _SMALLEST_OUTLINE = 19  # pixels: an index whose rank is 8 high
 _NEAR_EDGE = 0.2  # of an outline's height
 
 
+def is_dark(image: cv2.typing.MatLike) -> bool:
+    return bool(np.percentile(image[::16, ::16].max(axis=2), 99.5) < _DARKEST_PAPER)
+
+
 def flaws_of(image: cv2.typing.MatLike, detections: list[Detection]) -> tuple[Flaw, ...]:
-    if np.percentile(image[::16, ::16].max(axis=2), 99.5) < _DARKEST_PAPER:
+    if is_dark(image):
         return ("dark",)
     cards = [detection for detection in detections if sum(detection.probabilities.values()) > 0.5]
     if not cards:

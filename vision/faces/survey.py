@@ -50,7 +50,7 @@ def survey(photo: ImagePyramid, votes: Votes, faces: list[Face], wanted: Sequenc
 
     recognitions = read(numbers)
     for number, recognition in recognitions.items():
-        quads[number] = _other_way_up(recognition.quad, quads[number])  # a second opinion, not an echo
+        quads[number] = other_way_up(recognition.quad, quads[number])  # a second opinion, not an echo
     for number, again in read([number for number in numbers if not is_settled(recognitions[number])]).items():
         recognitions[number] = recognitions[number].averaged(again)
     pairs = [(lower, upper) for lower, uppers in enumerate(above) for upper in uppers]
@@ -70,7 +70,7 @@ def _squares_of_cloth(recognitions: dict[int, Recognition]) -> set[int]:
     return rejected | {number for number, one in recognitions.items() if one.cosines.max() < _LIKE_A_CARD}
 
 
-def _other_way_up(quad: Array, before: Array) -> Array:
+def other_way_up(quad: Array, before: Array) -> Array:
     return half_turned(quad) if (quad[3] - quad[0]) @ (before[3] - before[0]) > 0 else quad
 
 

@@ -62,6 +62,12 @@ def detect_indices(pyramid: ImagePyramid, afar: list[Floats] | None = None) -> t
     return _without_clutter(*suppress_non_maxima(np.vstack(found)))
 
 
+def detect_within(pyramid: ImagePyramid, window: Window, rank_height: float) -> tuple[Keypoints, Floats]:
+    """The same in one search, where the size of the ranks is known."""
+    zoom = min(_BEST_SIZE / rank_height, _closest_zoom(pyramid))
+    return suppress_non_maxima(_search_at(pyramid, zoom, window, _gain(pyramid.level(0))))
+
+
 def _closest_zoom(pyramid: ImagePyramid) -> float:
     height, width = pyramid.height, pyramid.width
     return min(math.sqrt(_LARGEST_AREA / (height * width)), 1.5, 1400 / max(height, width))

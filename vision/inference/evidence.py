@@ -25,6 +25,11 @@ class Evidence:
     rest: bool = False  # this pile takes every card that no other holds
     parts: Mapping[str, frozenset[int]] = field(default_factory=dict)  # its detections, in photos of several piles
 
+    @property
+    def was_dealt(self) -> bool:
+        """Whether its cards were shown one by one, and so counted."""
+        return any(reading.dealt for reading in self.readings.values())
+
     def detections(self) -> Iterator[tuple[Place, Detection]]:
         for name, reading in self.readings.items():
             for number, detection in enumerate(reading.detections):

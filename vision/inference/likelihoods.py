@@ -17,6 +17,7 @@ Weights = NDArray[np.float64]
 # Odds against a plain detection of a card. The miss rates are a little above those of the rendered rounds.
 MISSED_IN_PHOTO = 0.02  # a card of a photographed pile that leaves no detection at all
 MISSED_IN_FLAWED_PHOTO = 0.05
+MISSED_IN_DEAL = 0.002  # a card that arrives and is not read is still a detection
 MISSED_IN_TAPS = 0.003
 TAPPED_UNSEEN = 0.3  # players mostly tap what the camera missed
 AGAIN_IN_PHOTO = 0.1  # another index of a card, which could not be paired with the first
@@ -114,7 +115,10 @@ def _separate_faces(evidence: Sequence[Evidence], places: Sequence[Place]) -> ND
     rows = {place: row for row, place in enumerate(places)}
     separate = np.zeros((len(places), len(places)), bool)
     for name, reading in {name: reading for pile in evidence for name, reading in pile.readings.items()}.items():
-        if reading.aspect and len(numbers := outlined(reading.detections)) > 1:
+        if reading.dealt:
+            its = [row for (its_name, _), row in rows.items() if its_name == name]
+            separate[np.ix_(its, its)] = True
+        elif reading.aspect and len(numbers := outlined(reading.detections)) > 1:
             poses = poses_of([reading.detections[number] for number in numbers], reading.aspect)
             its = [rows[name, number] for number in numbers.tolist()]
             separate[np.ix_(its, its)] = (poses.steps() > _SAME_FACE) & ~(poses.is_index[:, None] | poses.is_index)
@@ -145,6 +149,8 @@ def _is_unfinished(evidence: Sequence[Evidence], unseen: float) -> bool:
 def _missed(pile: Evidence, evidence: Sequence[Evidence]) -> float:
     if pile.rest:
         return 1
+    if pile.was_dealt:
+        return MISSED_IN_DEAL
     if pile.readings:
         return MISSED_IN_FLAWED_PHOTO if all(reading.flaws for reading in pile.readings.values()) else MISSED_IN_PHOTO
     return OVERSURE**2 if any(other.rest for other in evidence) else MISSED_IN_TAPS

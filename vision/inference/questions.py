@@ -149,6 +149,6 @@ def _how_manys(samples: Samples, best: int, evidence: Sequence[Evidence]) -> Ite
     """Counting takes longer than a tap, so it is only asked for where nothing else shows a missed card."""
     if any(pile.rest for pile in evidence):
         for side, pile in enumerate(evidence):
-            if pile.readings and not pile.rest and pile.count is None:
+            if pile.readings and not pile.was_dealt and not pile.rest and pile.count is None:
                 counts = (samples.sides == side).sum(axis=1)
                 yield HowMany(side, int(counts[best])), counts == counts[best]

@@ -55,6 +55,14 @@ def read_taught(photo: ImagePyramid, pack: Pack) -> FaceReading:
     return FaceReading(detections, pattern if detections else None)
 
 
+def taught_probabilities(photo: ImagePyramid, votes: Votes, seen: SeenFace, by_pattern: Array, pack: Pack) -> Array:
+    """Of each of ALL_CARDS, for one face alone."""
+    columns, probabilities = [ALL_CARDS.index(card) for card in pack.cards], np.zeros(len(ALL_CARDS))
+    match = MatchedFace(seen.recognition.quad, seen.covers, 1, by_pattern[columns])
+    probabilities[columns] = _confirmed(photo, votes, seen, match, pack).probabilities
+    return probabilities
+
+
 def _confirmed(photo: ImagePyramid, votes: Votes, seen: SeenFace, match: MatchedFace, pack: Pack) -> MatchedFace:
     """The pattern's reading, weighed with this maker's own drawing."""
     if match.probabilities.max() >= _SETTLED:

@@ -50,6 +50,11 @@ def pictures_of_layout(image: Array, cards: Sequence[Card]) -> dict[Card, bytes]
     return {card: _picture(photo, quad, _shape(quads)) for card, quad in zip(cards, quads, strict=True)}
 
 
+def picture_at(photo: ImagePyramid, quad: Array) -> bytes:
+    """The picture of the card with this outline, however small it is."""
+    return _flattened(photo, quad, _shape([quad]))
+
+
 def whole_cards(photo: ImagePyramid) -> list[Array]:
     return [face.quad for face in detect_faces(photo) if face.support > _WHOLE_CARD]
 
@@ -133,6 +138,10 @@ def _shape(quads: list[Array]) -> float:
 def _picture(photo: ImagePyramid, quad: Array, shape: float) -> bytes:
     if dimensions(quad)[0] < LEAST_CARD_WIDTH:
         raise PackError("too-small", N_("The cards are too small in this photo. Come closer."))
+    return _flattened(photo, quad, shape)
+
+
+def _flattened(photo: ImagePyramid, quad: Array, shape: float) -> bytes:
     width, height = PICTURE_WIDTH, round(PICTURE_WIDTH * shape)
     flat = cv2.resize(photo.rectified(quad, (2 * width, 2 * height)), (width, height), interpolation=cv2.INTER_AREA)
     return encode_jpeg(whitened(flat), _QUALITY)

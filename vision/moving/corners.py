@@ -1,0 +1,61 @@
+"""The indices in part of a frame, and which face each is a corner of."""
+
+import cmath
+from dataclasses import dataclass
+
+import numpy as np
+
+from sweepkeeper.vision.geometry import SQUARE, Array, homography, rectangle, transform_points
+from sweepkeeper.vision.indices.classify import classify_indices
+from sweepkeeper.vision.indices.detect import detect_within
+from sweepkeeper.vision.moving.naming import joined
+from sweepkeeper.vision.pyramid import ImagePyramid
+
+_USUAL_RANK = 0.13  # card widths
+_LEAST_HEAT = 0.4
+_LEAST_CLARITY = 0.3
+_ACROSS, _ALONG = (0.24, 0.53), (0.28, 0.53)  # where a rank lies, in shares of its card from the middle
+_SKEW = 0.3  # radians between an index and its card
+_FROM_THE_MIDDLE = -0.39 - 0.6j  # card widths to a usual rank
+_PROPORTIONS = 1.45
+
+
+@dataclass(frozen=True, eq=False)
+class Corner:
+    place: complex
+    size: float  # of its rank
+    turn: float
+    cards: Array  # the probability of each
+
+    def is_of(self, quad: Array) -> bool:
+        """Whether it lies in a corner of this outline, and points out of that end."""
+        place = np.array([(self.place.real, self.place.imag)])
+        across, along = transform_points(place, homography(quad, SQUARE - 0.5))[0]
+        ends = quad[3] - quad[0] if across < 0 else quad[2] - quad[1]
+        inwards = complex(*ends) * (1 if along < 0 else -1)
+        skew = abs(cmath.phase(inwards / (1j * cmath.rect(1, self.turn))))
+        return bool(_ACROSS[0] < abs(across) < _ACROSS[1] and _ALONG[0] < abs(along) < _ALONG[1] and skew < _SKEW)
+
+    def card_outline(self, width: float) -> Array:
+        """Where its card would lie."""
+        centre = self.place - _FROM_THE_MIDDLE * cmath.rect(width, self.turn)
+        return rectangle((centre.real, centre.imag), width, _PROPORTIONS * width, self.turn)
+
+    @staticmethod
+    def joined(corners: list["Corner"]) -> Array:
+        """What the corners of one card say together."""
+        cards = corners[0].cards
+        for corner in corners[1:]:
+            cards = joined(cards, corner.cards)
+        return cards
+
+
+def corners_in(photo: ImagePyramid, points: Array, card_width: float, rank_height: float | None) -> list[Corner]:
+    """Those in the box around these points, the clearest first. `rank_height` is in card widths."""
+    left, top = np.maximum(points.min(axis=0) - 0.05 * card_width, 0).astype(int).tolist()
+    right, bottom = np.minimum(points.max(axis=0) + 0.05 * card_width, (photo.width, photo.height)).astype(int).tolist()
+    keypoints, heat = detect_within(photo, (left, top, right, bottom), card_width * (rank_height or _USUAL_RANK))
+    indices = classify_indices(photo, keypoints[heat > _LEAST_HEAT], heat[heat > _LEAST_HEAT])
+    clear = indices.where(indices.clarity > _LEAST_CLARITY)
+    rows = zip(clear.keypoints.tolist(), clear.real, clear.cards, strict=True)
+    return [Corner(complex(x, y), size, turn, real * cards) for (x, y, size, turn), real, cards in rows]

@@ -1,0 +1,49 @@
+"""Says which card each track is. The cards of one pile are of one pack, so each is read in the light of the others."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from sweepkeeper.vision.faces.designs import DESIGNS
+from sweepkeeper.vision.faces.probabilities import is_no_face, read_pattern
+from sweepkeeper.vision.faces.recognise import Recognition
+from sweepkeeper.vision.geometry import SQUARE, Array
+from sweepkeeper.vision.moving.tracks import Track
+
+_NEAREST = 16  # designs that a track keeps: the others are too far to have a say
+_FAR = 0.15  # below the last of them
+
+
+def nearest_designs(recognition: Recognition) -> tuple[Array, Array]:
+    designs = np.argsort(-recognition.cosines)[:_NEAREST]
+    return designs.astype(np.int16), recognition.cosines[designs].astype(np.float16)
+
+
+def by_pattern(tracks: Sequence[Track]) -> tuple[str | None, list[Track]]:
+    """The pattern, and the tracks with their cards. What is printed on a card goes before its pattern."""
+    faces = [at for at, track in enumerate(tracks) if len(track.designs) and not track.by_index and track.hue is None]
+    named = [replace(track, cards=track.printed) for track in tracks]
+    if not faces or sum(track.by_index for track in tracks) > len(faces):
+        return None, named
+    recognitions = [_recognition(tracks[at]) for at in faces]
+    reading = read_pattern(recognitions, [1 - is_no_face(recognition) for recognition in recognitions])
+    for at, cards in zip(faces, reading.probabilities, strict=True):
+        if not tracks[at].printed.any():
+            named[at] = replace(tracks[at], cards=cards.astype(np.float32))
+    return reading.pattern, named
+
+
+def joined(one: Array, other: Array) -> Array:
+    """Two readings of one card. They may err alike, so they are trusted little more than the better of them."""
+    if not one.any() or not other.any():
+        return np.asarray(one + other, np.float32)
+    joint = (one + (1.002 - one.sum()) / len(one)) * (other + (1.002 - other.sum()) / len(one))
+    less, more = sorted((one.sum(), other.sum()))
+    return np.asarray((1 - (1 - more) * (1 - less / 2)) * joint / joint.sum(), np.float32)
+
+
+def _recognition(track: Track) -> Recognition:
+    cosines = np.full(len(DESIGNS), track.cosines[-1] - _FAR, np.float32)
+    cosines[track.designs] = track.cosines
+    return Recognition(SQUARE, cosines, track.embedding)

@@ -1,0 +1,84 @@
+"""Reads a pile that moves, a frame at a time."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from sweepkeeper.vision.codecs import decode_photo
+from sweepkeeper.vision.cutouts import with_covers_dimmed
+from sweepkeeper.vision.detections import Flaw, PhotoReading
+from sweepkeeper.vision.faces.detect import detection_of
+from sweepkeeper.vision.faces.edges import snapped
+from sweepkeeper.vision.geometry import Array
+from sweepkeeper.vision.moving.following import Follower, without_doubles
+from sweepkeeper.vision.moving.looks import View
+from sweepkeeper.vision.moving.naming import by_pattern
+from sweepkeeper.vision.moving.stills import FRAME_SIDE, Stills, thumb_of
+from sweepkeeper.vision.moving.tally import Tally
+from sweepkeeper.vision.packs.pack import Pack
+from sweepkeeper.vision.packs.teaching import LEAST_CARD_WIDTH, picture_at
+from sweepkeeper.vision.photo import shrunk
+from sweepkeeper.vision.quality import is_dark
+
+_CROWDED = 5  # whole faces' worth of paper
+_BETWEEN_CROWDED_FRAMES = 0.55  # seconds: they are slow to read, and a card stays in several
+_MOST_TRACKS = 80
+_ENOUGH_TO_TELL = 3
+
+
+def read_frames(frames: Iterable[tuple[float, Array]], pack: Pack | None = None) -> PhotoReading:
+    """Takes every frame of a clip, with its time in seconds."""
+    began, stills, tally, crops = time.perf_counter(), Stills(), Tally(), dict[int, bytes]()
+    for seconds, frame in frames:
+        if stills.offer(thumb_of(frame), seconds):
+            tally, better = watch(shrunk(frame, FRAME_SIDE), seconds, tally, pack)
+            crops |= better
+    return replace(tally.reading(crops), seconds=time.perf_counter() - began)
+
+
+def open_frame(data: bytes) -> Array:
+    return shrunk(decode_photo(data, longest=2 * FRAME_SIDE), FRAME_SIDE)
+
+
+def watch(frame: Array, seconds: float, tally: Tally, pack: Pack | None = None) -> tuple[Tally, dict[int, bytes]]:
+    """The tally after this frame, and by number the crops of the cards that are new or better seen."""
+    if tally.is_crowded and 0 <= seconds - tally.seconds < _BETWEEN_CROWDED_FRAMES:
+        return tally, {}
+    view = View(frame, seconds, tally, pack)
+    looks = view.looks()
+    follower = Follower(tally.tracks, tally.numbered, tally.is_heap)
+    follower.follow([look.track for look in looks])
+    pattern, named = by_pattern(list(follower.tracks.values())) if looks else (tally.pattern, list(tally.tracks))
+    width, ranks = view.card_width, [corner.size for corner in view.corners if corner.cards.max() > 0.9]
+    after = replace(
+        tally,
+        tracks=without_doubles(named)[:_MOST_TRACKS],
+        numbered=follower.numbered,
+        began=seconds if tally.began is None else tally.began,
+        seconds=seconds,
+        card_width=width / view.side if width and view.clear else tally.card_width,
+        rank_height=float(np.median(ranks)) / width if ranks and width else tally.rank_height,
+        is_crowded=not tally.is_heap and sum(face.support for face in view.faces) > _CROWDED,
+        pattern=pattern,
+    )
+    crops = {number: _crop(view, looks[position].quad) for number, position in follower.best_looks.items()}
+    return replace(after, flaws=_flaws(view, after)), crops
+
+
+def _crop(view: View, quad: Array) -> bytes:
+    if view.tally.teaching:
+        return picture_at(view.photo, snapped(view.photo, quad))
+    return with_covers_dimmed(detection_of(view.photo, quad, [], {})).crop
+
+
+def _flaws(view: View, tally: Tally) -> tuple[Flaw, ...]:
+    counted = tally.counted
+    if is_dark(view.photo.level(0)) and view.faces:
+        return ("dark",)
+    if view.clear and (view.card_width or 0) < LEAST_CARD_WIDTH:
+        return ("far",)
+    if not tally.teaching and len(counted) >= _ENOUGH_TO_TELL and 2 * sum(one.read for one in counted) < len(counted):
+        return ("unknown-pack",)
+    return ()
