@@ -3,10 +3,12 @@
 import numpy as np
 import pytest
 
-from sweepkeeper.scorer.cards import Card
+from sweepkeeper.scorer.cards import ALL_CARDS, Card
 from sweepkeeper.tests.dealing import rendered_deal
 from sweepkeeper.tests.dealing.packs import Faces
+from sweepkeeper.tests.dealing.player import cards_shown
 from sweepkeeper.tests.dealing.variety import KINDS
+from sweepkeeper.vision.detections import Detection, PhotoReading
 
 CHANNELS = {"AD": 0, "AH": 1, "AS": 2}
 PLAIN = Faces("plain", lambda card: np.full((160, 100, 3), 250 * np.eye(3)[CHANNELS.get(str(card), 0)], np.uint8), 1.15)
@@ -35,3 +37,23 @@ def test_a_habit_takes_time_and_adds_no_card(habit):
     plain, habitual = (rendered_deal("AD AH", 4, PLAIN, gesture="dealt", habit=it, **SMALL) for it in ("none", habit))
     assert len(list(habitual)) > len(list(plain)) + 5
     assert len(habitual.landings) == 2
+
+
+def reading_of(*codes):
+    """A code that is None stands for a card that arrived and was not read."""
+    unread = dict.fromkeys(ALL_CARDS, 1 / 60)
+    return PhotoReading(tuple(Detection((), {Card.of(code): 0.99} if code else unread, b"") for code in codes))
+
+
+@pytest.mark.parametrize(
+    ("read", "said"),
+    [
+        (["AD", None, "AS"], ["AD", "AH", "AS"]),
+        (["AD", "2H", "AS"], ["AD", "AH", "AS"]),
+        (["AD", "AS", None], ["AD", "AS", None]),
+        (["AD", "AD", "AH", "AS"], ["AD", None, "AH", "AS"]),
+    ],
+)
+def test_the_simulated_player_names_a_doubtful_card_only_where_one_was_dealt(read, said):
+    deal = rendered_deal("AD AH AS", 0, PLAIN, gesture="dealt", other=[])
+    assert cards_shown(reading_of(*read), deal) == [code and Card.of(code) for code in said]
