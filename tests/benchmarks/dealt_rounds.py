@@ -2,9 +2,10 @@
 
     python -m sweepkeeper.tests.benchmarks.dealt_rounds [--shared ../shared] [--wrong 1 --asks 0.3]
 
-Rounds of Tabinet, Chkobba Kids, Chkobba and Scopa take turns. One side's pile is rendered and read, the reading goes to
-the round's page, and the round is saved. A simulated player answers truthfully what is asked and checks nothing else:
-they show no card again and take none out. Saying which colour is pink, once a match, counts as no question.
+Rounds of Tabinet, Chkobba Kids, Chkobba and Scopa take turns. One side's pile is rendered, its still frames are sent as
+the viewfinder sends them, and the round is saved from its page. A simulated player answers truthfully what is asked
+and checks nothing else: they show no card again and take none out. Saying which colour is pink, once a match, counts
+as no question. Cards found, extra and unread are those of the reading, before any answer.
 """
 
 import argparse
@@ -21,14 +22,22 @@ from pathlib import Path
 
 from sweepkeeper.app import create_app
 from sweepkeeper.scorer.games import deck_of
+from sweepkeeper.service.card_styles import CardStyle
 from sweepkeeper.tests.benchmarks.tables import MOST_QUESTIONS, Deal, offers, truthful
 from sweepkeeper.tests.dealing.player import cards_shown
 from sweepkeeper.tests.dealing.rounds import dealt_round
 from sweepkeeper.tests.dealing.variety import KINDS
+from sweepkeeper.tests.playing import keep_pack, start_match
 from sweepkeeper.tests.web.phones import Phone
+from sweepkeeper.tests.web.test_dealing import Dealer
+from sweepkeeper.vision.codecs import encode_jpeg
+from sweepkeeper.vision.detections import PhotoReading
 from sweepkeeper.vision.inference.summary import summarise
-from sweepkeeper.vision.moving.read import read_frames
+from sweepkeeper.vision.moving.stills import Stills, thumb_of
+from sweepkeeper.web.http.frames import sent_pile
 from sweepkeeper.web.settings import Settings
+
+FRAME_QUALITY = 80  # as in static/live/sampler.js
 
 
 @dataclass(frozen=True)
@@ -56,36 +65,56 @@ def timed(frames, spent):
         began = time.process_time()
 
 
-def play(client, round, reading):
-    """The points that are saved, or None if the page saves nothing, and the questions that it asked."""
-    link = client.post("/api/v1/matches", json={"game": round.game, "sides": ["Ana", "Bo"]}).json["id"]
-    sides = {str(card): side for side, pile in enumerate(round.piles) for card in pile}
-    truth = Deal(sides, reading, [card and str(card) for card in cards_shown(reading, round.deal)])
-    phone, asked = Phone(client, f"/m/{link}/round"), []
+def open_round(app, round):
+    with app.test_request_context():
+        style = CardStyle("italian" if round.game == "scopa" else "french")
+        pack = round.taught and keep_pack("Ours", round.taught, style).stored.link
+        link = start_match(round.game, ["Ana", "Bo"], pack=pack).link
+    phone = Phone(app.test_client(), f"/m/{link}#round")
     phone.choose("camera")
-    if unusable := phone.photograph(round.side, reading):
-        return None, [unusable]
-    client.post(f"/m/{link}/pink", data={"suit": "D"})
+    return link, phone
+
+
+def deal_pile(app, phone, frames, side):
+    """Sends the frames that the page would pick, and the last. Gives the reading, or None if the pile is refused."""
+    dealer, stills, picked = Dealer(phone.client, phone.page), Stills(), True
+
+    def send(seconds, frame):
+        answer = dealer.send(encode_jpeg(frame, FRAME_QUALITY), seconds=seconds)
+        assert answer.status_code == 200, answer.text
+
+    for seconds, frame in frames:
+        if picked := stills.offer(thumb_of(frame), seconds):
+            send(seconds, frame)
+    if not picked:
+        send(seconds, frame)
+    if dealer.finish(side=side).status_code != 200:
+        return None
+    with app.test_request_context(method="POST", data={"pile": dealer.sealed}):
+        return sent_pile().reading({})
+
+
+def answer_and_save(phone, link, round, reading):
+    """The points that are saved, or None if the page saves nothing, and the questions that it asked."""
+    sides = {str(card): side for side, pile in enumerate(round.piles) for card in pile}
+    truth, asked = Deal(sides, reading, [card and str(card) for card in cards_shown(reading, round.deal)]), []
+    phone.client.post(f"/m/{link}/pink", data={"suit": "D"})
     phone.send()
-    for _ in range(MOST_QUESTIONS):
-        if offered := offers(phone, truth):
-            asked.append(phone.question.partition("?")[0] + "?")
-            phone.send(*truthful(offered, truth, phone))
-        elif phone.save():
-            return client.get(f"/api/v1/matches/{link}").json["rounds"][0]["points"], asked
-        else:
-            phone.send({"do": "finish", "side": round.side})
-    return None, asked
+    while (offered := offers(phone, truth)) and len(asked) < MOST_QUESTIONS:
+        asked.append(phone.question.partition("?")[0] + "?")
+        phone.send(*truthful(offered, truth, phone))
+    return phone.client.get(f"/api/v1/matches/{link}").json["rounds"][0]["points"] if phone.save() else None, asked
 
 
 def measure(folder, shared, fixed, seed):
-    round, counts = dealt_round(seed, shared, **fixed), Counter(rounds=1)
-    deal, client, began = round.deal, app_in(folder).test_client(), time.process_time()
-    reading = read_frames(timed(deal, counts), round.taught)
+    round, app, counts = dealt_round(seed, shared, **fixed), app_in(folder), Counter(rounds=1)
+    deal, (link, phone), began = round.deal, open_round(app, round), time.process_time()
+    reading = deal_pile(app, phone, timed(deal, counts), round.side)
     counts.update(reading=time.process_time() - began - counts["rendering"], filmed=deal.seconds)
-    summary, (points, asked) = summarise(reading, deck_of(round.game)), play(client, round, reading)
+    points, asked = answer_and_save(phone, link, round, reading) if reading else (None, [])
+    summary = summarise(reading or PhotoReading(()), deck_of(round.game))
     piles = [list(map(str, pile)) for pile in round.piles]
-    right = client.post("/api/v1/score", json={"game": round.game, "piles": piles}).json["points"]
+    right = phone.client.post("/api/v1/score", json={"game": round.game, "piles": piles}).json["points"]
     missed = [f"{card} at {seconds:.1f} s" for seconds, card in deal.landings if card not in summary.cards]
     extra = [f"{card}{' (other pile)' * (card == deal.stray)}" for card in summary.cards if card not in deal.cards]
     counts.update(wrong=int(points != right), asked=len(asked), cards=len(deal.cards), unread=summary.unread)
