@@ -1,6 +1,7 @@
 """The indices in part of a frame, and which face each is a corner of."""
 
 import cmath
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,13 +9,13 @@ import numpy as np
 from sweepkeeper.vision.geometry import SQUARE, Array, homography, rectangle, transform_points
 from sweepkeeper.vision.indices.classify import classify_indices
 from sweepkeeper.vision.indices.detect import detect_within
-from sweepkeeper.vision.moving.naming import joined
 from sweepkeeper.vision.pyramid import ImagePyramid
 
 _USUAL_RANK = 0.13  # card widths
 _LEAST_HEAT = 0.4
 _LEAST_CLARITY = 0.3
-_ACROSS, _ALONG = (0.24, 0.53), (0.28, 0.53)  # where a rank lies, in shares of its card from the middle
+_LEAST_CLAIM = 0.6
+_ACROSS, _ALONG = (0.2, 0.56), (0.22, 0.56)  # where a rank lies, in shares of its card from the middle
 _SKEW = 0.3  # radians between an index and its card
 _FROM_THE_MIDDLE = -0.39 - 0.6j  # card widths to a usual rank
 _PROPORTIONS = 1.45
@@ -27,27 +28,38 @@ class Corner:
     turn: float
     cards: Array  # the probability of each
 
-    def is_of(self, quad: Array) -> bool:
-        """Whether it lies in a corner of this outline, and points out of that end."""
+    @property
+    def card(self) -> int:
+        return int(self.cards.argmax())
+
+    def end_of(self, quad: Array) -> int:
+        """-1 or 1 if it lies at an end of this outline and points out of it, and otherwise 0."""
         place = np.array([(self.place.real, self.place.imag)])
         across, along = transform_points(place, homography(quad, SQUARE - 0.5))[0]
-        ends = quad[3] - quad[0] if across < 0 else quad[2] - quad[1]
-        inwards = complex(*ends) * (1 if along < 0 else -1)
-        skew = abs(cmath.phase(inwards / (1j * cmath.rect(1, self.turn))))
-        return bool(_ACROSS[0] < abs(across) < _ACROSS[1] and _ALONG[0] < abs(along) < _ALONG[1] and skew < _SKEW)
+        side = quad[3] - quad[0] if across < 0 else quad[2] - quad[1]
+        skew = abs(cmath.phase(-np.sign(along) * complex(*side) / (1j * cmath.rect(1, self.turn))))
+        is_inside = _ACROSS[0] < abs(across) < _ACROSS[1] and _ALONG[0] < abs(along) < _ALONG[1]
+        return int(np.sign(along)) if is_inside and skew < _SKEW else 0
 
     def card_outline(self, width: float) -> Array:
         """Where its card would lie."""
         centre = self.place - _FROM_THE_MIDDLE * cmath.rect(width, self.turn)
         return rectangle((centre.real, centre.imag), width, _PROPORTIONS * width, self.turn)
 
-    @staticmethod
-    def joined(corners: list["Corner"]) -> Array:
-        """What the corners of one card say together."""
-        cards = corners[0].cards
-        for corner in corners[1:]:
-            cards = joined(cards, corner.cards)
-        return cards
+
+def own_corners(quad: Array, corners: list[Corner], beneath: Collection[int]) -> list[Corner]:
+    """The indices of the face with this outline. `beneath` are the cards that are known to be covered.
+
+    On a heap an outline is rough, and takes in corners of the cards below. But only the top card shows both its ends.
+    """
+    ends = {corner: end for corner in corners if (end := corner.end_of(quad))}
+
+    def claim(card: int) -> float:
+        clarities = [[one.cards[card] for one in ends if ends[one] == end] for end in (-1, 1)]
+        return float(sum(max(each, default=0) for each in clarities)) - (card in beneath)
+
+    best = max((corner.card for corner in ends), key=claim, default=None)
+    return [corner for corner in ends if corner.card == best] if best is not None and claim(best) > _LEAST_CLAIM else []
 
 
 def corners_in(photo: ImagePyramid, points: Array, card_width: float, rank_height: float | None) -> list[Corner]:

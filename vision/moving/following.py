@@ -1,21 +1,23 @@
 """Decides whether a look is at a card that is counted already, or at one that has just arrived."""
 
 import cmath
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from sweepkeeper.vision.moving.naming import joined
+from sweepkeeper.vision.moving.naming import blended, joined
 from sweepkeeper.vision.moving.tracks import Track
 
 # Cosines of embeddings. Two good looks at one card give 0.9 or more, and two cards 0.5 or less, but for like pips.
-_ALIKE, _AKIN, _UNLIKE = 0.8, 0.6, 0.4
+_SAME, _ALIKE, _AKIN, _UNLIKE = 0.88, 0.8, 0.6, 0.4
 _AGREED, _DISPUTED = 20, 0.25  # odds by their readings
-_IN_PLACE, _NEAR, _UPON = 0.1, 0.35, 0.7  # card widths
+_IN_PLACE, _NEAR, _UPON = 0.1, 0.35, 0.8  # card widths
 _SQUARE_ON, _SKEWED = 0.08, 0.25  # radians
 _LANDING = 0.25  # seconds: nobody deals two cards so soon after each other
 _LATELY = 1.2
+_STEEPNESS = 8
 _BETTER = 0.02  # of clarity
 
 
@@ -26,6 +28,7 @@ class Follower:
         self.tracks, self.numbered, self.is_heap = {track.number: track for track in tracks}, numbered, is_heap
         self.best_looks: dict[int, int] = {}  # for each track that is new or better seen, the position of its look
         self._seen: set[int] = set()
+        self._seen_clear: dict[int, Track] = {}
         self._has_panned = False
 
     def follow(self, looks: Sequence[Track]) -> None:
@@ -40,8 +43,10 @@ class Follower:
                 self.best_looks[track.number] = position
             self.tracks[track.number] = track
             self._seen.add(track.number)
-        for number in sorted(self._seen):
-            self._lay(self.tracks[number])
+            if look.clear_looks:
+                self._seen_clear[track.number] = look
+        for number, look in self._seen_clear.items():
+            self._lay(number, look)
 
     def _known(self, look: Track) -> int | None:
         """The track that it is by what it shows, wherever it lies."""
@@ -50,16 +55,17 @@ class Follower:
 
     def _in_place(self, look: Track) -> int | None:
         """The track that it is by where it lies, although one of them was poorly seen."""
-        for track in sorted(self.tracks.values(), key=lambda track: (-track.last, track.slide(look))):
-            is_near = track.slide(look) < _NEAR and track.turn(look) < _SKEWED
-            if self._has_panned and is_near:
-                return track.number
+        waiting = [track for track in self.tracks.values() if track.number not in self._seen and not track.was_covered]
+        for track in sorted(waiting, key=lambda track: (-track.last, track.slide(look))):
             likeness, waited = track.likeness(look) or 0, look.last - track.last
-            if track.number in self._seen or track.was_covered or track.odds(look) < _DISPUTED:
-                continue
-            if is_near and waited < _LATELY and likeness > _AKIN:
+            is_near = track.slide(look) < _NEAR and track.turn(look) < _SKEWED
+            if _is_in_place(track, look) and waited < _LATELY and likeness > _SAME:
                 return track.number
-            if look.clear_looks and _is_in_flight(track) and waited < _LANDING:
+            if _are_two(track, look):
+                continue
+            if is_near and (self._has_panned or (waited < _LATELY and likeness > _AKIN)):
+                return track.number
+            if look.clear_looks and (track.was_lifted or (_is_in_flight(track) and waited < _LANDING)):
                 return track.number
         return None
 
@@ -67,27 +73,32 @@ class Follower:
         self.numbered += 1
         return replace(look, number=self.numbered)
 
-    def _lay(self, track: Track) -> None:
-        """Notes what a whole face now lies on."""
-        if self._has_panned or not track.clear_looks:
-            return
+    def _lay(self, number: int, look: Track) -> None:
+        """Notes what a whole face now lies on, or what has been lifted off it."""
+        track = self.tracks[number]
         for other in list(self.tracks.values()):
-            if other.number not in self._seen and other.clear_looks and other.slide(track) < _UPON:
+            if other.number in self._seen_clear or not other.clear_looks or other.slide(look) > _UPON:
+                continue
+            if track.was_covered and not other.was_covered and not other.is_read:
+                self.tracks[other.number] = replace(other, was_lifted=True)
+            elif not other.was_covered and look.last - other.last < _LATELY:
                 self.tracks[other.number] = replace(other, was_covered=True)
-                self.tracks[track.number] = replace(track, landed=True)
+                track = replace(track, landed=True)
+        self.tracks[number] = replace(track, was_covered=False, was_lifted=False)
 
     def _pan(self, pairs: list[tuple[Track, Track]]) -> None:
         """Where two cards or more have moved alike, it is the camera that moved, and the others go with them."""
         latest = max((track.last for track in self.tracks.values()), default=0)
         pairs = [(track, look) for track, look in pairs if track.last == latest]
-        if self.is_heap or len({track.number for track, _ in pairs}) < 2:
+        if len({track.number for track, _ in pairs}) < 2:
             return
         turns = [cmath.sqrt((look.across / track.across) ** 2) for track, look in pairs]
         zoom = _middle(turns)
         shifts = [look.centre - zoom * track.centre for track, look in pairs]
         shift = _middle(shifts)
-        if 2 * sum(abs(one - shift) < _NEAR * abs(pairs[0][1].across) for one in shifts) > len(shifts):
-            self._has_panned = True
+        width = abs(pairs[0][1].across)
+        if 2 * sum(abs(one - shift) < _NEAR * width for one in shifts) > len(shifts):
+            self._has_panned = not self.is_heap and np.ptp([abs(look.centre - pairs[0][1].centre) for _, look in pairs]) > width
             for number, track in self.tracks.items():
                 self.tracks[number] = replace(track, centre=zoom * track.centre + shift, across=zoom * track.across)
 
@@ -110,7 +121,17 @@ def _fit(track: Track, look: Track) -> float:
     odds, likeness = track.odds(look), track.likeness(look)
     if odds > _AGREED and (likeness is None or likeness > _UNLIKE or (track.by_index and look.by_index)):
         return 1 + (likeness or 0)
-    return likeness if likeness and likeness > _ALIKE and odds > _DISPUTED else 0
+    if not likeness or _are_two(track, look) or track.is_blank:
+        return 0
+    return likeness if likeness > (_SAME if track.was_covered else _ALIKE) else 0
+
+
+def _are_two(track: Track, look: Track) -> bool:
+    return bool(track.card and look.card and track.card != look.card) or track.odds(look) < _DISPUTED
+
+
+def _is_in_place(track: Track, look: Track) -> bool:
+    return track.slide(look) < _IN_PLACE and track.turn(look) < _SQUARE_ON
 
 
 def _is_in_flight(track: Track) -> bool:
@@ -119,19 +140,17 @@ def _is_in_flight(track: Track) -> bool:
 
 def _joined(track: Track, look: Track) -> Track:
     best = look if look.clarity > track.clarity + _BETTER else track
-    has_rested = track.slide(look) < _IN_PLACE and track.turn(look) < _SQUARE_ON and track.last < look.last
+    has_rested = _is_in_place(track, look) and track.last < look.last
     placed = look if look.clear_looks or not track.clear_looks or look.clarity else track
     printed = joined(track.printed, look.printed)
     return replace(
-        track,
+        blended(track, look, 0.5 + 0.5 * math.tanh(_STEEPNESS * (look.clarity - track.clarity))),
         centre=placed.centre,
         across=placed.across,
         last=max(track.last, look.last),
         clarity=best.clarity,
         presence=max(track.presence, look.presence),
-        embedding=best.embedding,
-        designs=best.designs,
-        cosines=best.cosines,
+        proportions=best.proportions,
         printed=printed,
         cards=printed if printed.any() else best.cards,
         by_index=track.by_index or look.by_index,

@@ -1,6 +1,7 @@
 """Looks at the cards of one frame, with the scale and the kind of pack that the earlier frames showed."""
 
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
@@ -20,9 +21,9 @@ from sweepkeeper.vision.faces.signs import read_signs
 from sweepkeeper.vision.faces.spanish import with_margins
 from sweepkeeper.vision.faces.stacking import covers_of, distinct
 from sweepkeeper.vision.faces.survey import SeenFace, other_way_up
-from sweepkeeper.vision.geometry import Array, area, dimensions, shared_area
-from sweepkeeper.vision.moving.corners import Corner, corners_in
-from sweepkeeper.vision.moving.naming import by_pattern, nearest_designs
+from sweepkeeper.vision.geometry import SQUARE, Array, area, dimensions, homography, shared_area, transform_points
+from sweepkeeper.vision.moving.corners import Corner, corners_in, own_corners
+from sweepkeeper.vision.moving.naming import by_pattern, joined, with_recognition
 from sweepkeeper.vision.moving.tally import Tally
 from sweepkeeper.vision.moving.tracks import Track
 from sweepkeeper.vision.packs.pack import Pack
@@ -33,10 +34,12 @@ from sweepkeeper.vision.pyramid import ImagePyramid
 _CLEAR = 0.6  # the support of a face that nothing but a thumb covers
 _GLIMPSED = 0.3
 _IN_FRAME = 0.7
+_GRAZED = 0.15
 _LEAST_PROBABILITY = 0.7
 _SMALLEST_SCALE = 0.15
 _LARGEST_SCALE = 1.1
 _WELL_READ = 0.8
+_OUT_OF_SHAPE = 1.07
 _ENOUGH = 2  # cards, to tell the kind of pack
 _NOTHING = np.zeros(len(ALL_CARDS), np.float32)
 
@@ -56,7 +59,8 @@ class View:
         self.votes = self._votes()
         faces = distinct(cluster_votes(self.votes))
         self.faces = [face for face in faces if face.support > _GLIMPSED and face.probability > _LEAST_PROBABILITY]
-        self.clear = [face for face in self.faces if self._is_clear(face)]
+        self.covers = [[self.faces[upper] for upper in uppers] for uppers in covers_of(self.faces, self.votes)]
+        self.clear = [face for face, over in zip(self.faces, self.covers, strict=True) if self._is_clear(face, over)]
         self.corners: list[Corner] = []
 
     def _votes(self) -> Votes:
@@ -66,8 +70,9 @@ class View:
         scale = BEST_WIDTH / (self.tally.card_width * self.side)
         return detect(self.photo, float(np.clip(scale, _SMALLEST_SCALE, _LARGEST_SCALE)))
 
-    def _is_clear(self, face: Face) -> bool:
-        return face.support > _CLEAR and self._share_in_frame(face) > _IN_FRAME
+    def _is_clear(self, face: Face, covers: list[Face]) -> bool:
+        hidden = sum(shared_area(face.quad, cover.quad) for cover in covers if cover.support > face.support)
+        return face.support > _CLEAR and self._share_in_frame(face) > _IN_FRAME and hidden < _GRAZED * area(face.quad)
 
     def _share_in_frame(self, face: Face) -> float:
         return shared_area(face.quad, self.photo.corners) / max(area(face.quad), 1)
@@ -86,12 +91,15 @@ class View:
         if not self.pack and not self._is_unindexed():
             around = [face.quad for face in wanted] if tally.is_heap else [self.photo.corners]
             self.corners = corners_in(self.photo, np.vstack(around), width, tally.rank_height)
-        covers = covers_of(self.faces, self.votes) if len(wanted) > len(self.clear) else [[] for _ in wanted]
+        beneath = {int(track.cards.argmax()) for track in tally.tracks if track.was_covered and track.card}
         looks, loose = [], self.corners
-        for face, uppers in zip(wanted, covers, strict=True):
-            own = [corner for corner in loose if corner.is_of(face.quad)]
-            loose = [corner for corner in loose if corner not in own]
-            looks.append(self._look(face, [self.faces[upper].quad for upper in uppers], own))
+        for face, covers in zip(self.faces, self.covers, strict=True):
+            if any(face is one for one in wanted):
+                is_clear = any(face is one for one in self.clear)
+                own = own_corners(face.quad, loose, beneath if is_clear else ())
+                loose = [corner for corner in loose if corner not in own]
+                over = [cover.quad for cover in covers if not is_clear or cover.support > face.support]
+                looks.append(self._look(face, over, own, is_clear))
         if not tally.is_heap:
             looks += [self._look_at_index(corner, width) for corner in loose]
         return [look for look in looks if look.track.clear_looks or look.track.is_read]
@@ -103,12 +111,11 @@ class View:
         read = [track.by_index for track in self.tally.tracks if track.is_sure]
         return family_of(self.tally.pattern) == "italian" or (len(read) > 2 * _ENOUGH and not any(read))
 
-    def _look(self, face: Face, covers: list[Array], corners: list[Corner]) -> Look:
-        is_clear = any(face is one for one in self.clear)
+    def _look(self, face: Face, covers: list[Array], corners: list[Corner], is_clear: bool) -> Look:
         shown = min(face.support, 1) * self._share_in_frame(face)
         track = self._track(face.quad, shown * face.probability, clear_looks=int(is_clear))
         if corners:
-            track = _with_printed(track, Corner.joined(corners), by_index=True)
+            track = _with_printed(track, reduce(joined, (corner.cards for corner in corners)), by_index=True)
         is_known = track.is_sure and any(track.card == other.card for other in self.tally.tracks if other.clear_looks)
         if self._is_indexed() and (is_known or not is_clear):
             return Look(track, face.quad)
@@ -117,12 +124,26 @@ class View:
         if track.by_index and (track.cards.max() < _WELL_READ or (is_latin and is_settled(recognition))):
             track = _with_printed(track, _NOTHING)
         if not track.by_index and not is_settled(recognition):
-            again = recognise(self.photo, [other_way_up(recognition.quad, face.quad)], [covers], self.votes)[0]
-            recognition = recognition.averaged(again)
-        track = _with_recognition(track, recognition)
+            recognition = self._second_look(recognition, face, covers)
+        clarity = track.clarity + float(recognition.cosines.max())
+        track = replace(with_recognition(track, recognition), clarity=clarity, proportions=_proportions(recognition.quad))
         if not track.by_index:
             track = self._without_index(track, SeenFace(face, recognition, covers, is_clear, False), is_latin)
         return Look(track, recognition.quad)
+
+    def _second_look(self, first: Recognition, face: Face, covers: list[Array]) -> Recognition:
+        """White on white, an outline can take in part of the card beneath. Then it is too long or too wide."""
+        quad = other_way_up(first.quad, face.quad)
+        again = first.averaged(recognise(self.photo, [quad], [covers], self.votes)[0])
+        usual = [track.proportions for track in self.tally.tracks if track.proportions and track.is_sure]
+        excess = _proportions(again.quad) / float(np.median(usual)) if usual else 1
+        if is_settled(again) or 1 / _OUT_OF_SHAPE < excess < _OUT_OF_SHAPE:
+            return again
+        part = np.minimum((excess, 1 / excess), 1)
+        to_photo = homography(SQUARE, again.quad)
+        trimmed = [transform_points(SQUARE * part + end * (1 - part), to_photo) for end in (0, 1)]
+        tries = [again, *recognise(self.photo, trimmed, [covers, covers], self.votes)]
+        return max(tries, key=lambda one: one.cosines.max())
 
     def _without_index(self, track: Track, seen: SeenFace, is_latin: bool) -> Track:
         pattern, named = by_pattern([*self.tally.tracks, track])
@@ -150,11 +171,9 @@ class View:
         )
 
 
-def _with_recognition(track: Track, recognition: Recognition) -> Track:
-    embedding = np.round(127 * recognition.embedding / np.abs(recognition.embedding).max()).astype(np.int8)
-    designs, cosines = nearest_designs(recognition)
-    clarity = track.clarity + float(cosines[0])
-    return replace(track, embedding=embedding, designs=designs, cosines=cosines, clarity=clarity)
+def _proportions(quad: Array) -> float:
+    width, length = dimensions(quad)
+    return round(length / max(width, 1), 3)
 
 
 def _with_printed(track: Track, cards: Array, by_index: bool = False, hue: float | None = None) -> Track:

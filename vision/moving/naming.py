@@ -12,12 +12,22 @@ from sweepkeeper.vision.geometry import SQUARE, Array
 from sweepkeeper.vision.moving.tracks import Track
 
 _NEAREST = 16  # designs that a track keeps: the others are too far to have a say
-_FAR = 0.15  # below the last of them
+_FAR = 0.05  # below the last of them
 
 
-def nearest_designs(recognition: Recognition) -> tuple[Array, Array]:
-    designs = np.argsort(-recognition.cosines)[:_NEAREST]
-    return designs.astype(np.int16), recognition.cosines[designs].astype(np.float16)
+def with_recognition(track: Track, recognition: Recognition) -> Track:
+    embedding = np.round(127 * recognition.embedding / np.abs(recognition.embedding).max()).astype(np.int8)
+    designs = np.argsort(-recognition.cosines)[:_NEAREST].astype(np.int16)
+    return replace(track, embedding=embedding, designs=designs, cosines=recognition.cosines[designs].astype(np.float16))
+
+
+def blended(track: Track, look: Track, share: float) -> Track:
+    """The track, with this share of what the face classifier made of it taken from the look."""
+    if not len(look.designs):
+        return track
+    one, other = _recognition(track if len(track.designs) else look), _recognition(look)
+    cosines = (1 - share) * one.cosines + share * other.cosines
+    return with_recognition(track, Recognition(SQUARE, cosines, (1 - share) * one.embedding + share * other.embedding))
 
 
 def by_pattern(tracks: Sequence[Track]) -> tuple[str | None, list[Track]]:
@@ -46,4 +56,4 @@ def joined(one: Array, other: Array) -> Array:
 def _recognition(track: Track) -> Recognition:
     cosines = np.full(len(DESIGNS), track.cosines[-1] - _FAR, np.float32)
     cosines[track.designs] = track.cosines
-    return Recognition(SQUARE, cosines, track.embedding)
+    return Recognition(SQUARE, cosines, track.embedding / np.linalg.norm(track.embedding))

@@ -38,7 +38,8 @@ class Tally:
     @property
     def is_heap(self) -> bool:
         """Whether cards are being laid on one another, so that only the top one needs reading."""
-        return sum(track.landed for track in self.tracks) >= _A_HEAP
+        landings = [track.landed for track in self.tracks if track.clear_looks]
+        return sum(landings) >= max(_A_HEAP, len(landings) / 3)
 
     @property
     def counted(self) -> list[Counted]:

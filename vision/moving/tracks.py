@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sweepkeeper.scorer.cards import ALL_CARDS, Card
+from sweepkeeper.vision.faces.designs import DESIGNS, NO_FACE
 
 Vector = NDArray[Any]
 
@@ -33,11 +34,13 @@ class Track:
     cards: Vector  # and by all that is known; what they leave short of 1 is "some card, not read"
     by_index: bool = False
     hue: float | None = None
+    proportions: float | None = None  # its length over its width
     looks: int = 1
     clear_looks: int = 0  # those that showed the whole face
     has_rested: bool = False  # it was seen twice in one place
     landed: bool = False  # on another card
     was_covered: bool = False
+    was_lifted: bool = False  # off the heap, unread, to be shown again
     is_out: bool = False  # the player took it out
 
     @property
@@ -51,6 +54,11 @@ class Track:
     @property
     def is_read(self) -> bool:
         return self.card is not None or bool((_COURTS @ self.cards).max() >= _NAMED)
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether the classifier saw no face on it, as under glare."""
+        return bool(len(self.designs)) and DESIGNS[self.designs[0]] == NO_FACE and not self.is_read
 
     def slide(self, other: "Track") -> float:
         """How far apart the two lie, in card widths."""
