@@ -20,6 +20,7 @@ from sweepkeeper.service.schemas import MOST_SIDES
 from sweepkeeper.store import records
 from sweepkeeper.store.errors import NotFound
 from sweepkeeper.store.store import Store
+from sweepkeeper.vision.detections import PhotoReading
 from sweepkeeper.vision.inference.piles import count_piles
 from sweepkeeper.vision.inference.summary import SURE
 from sweepkeeper.vision.patterns import family_of
@@ -52,12 +53,12 @@ class Dispute:
         """The piles of the first photo are numbered as they lie, as nobody cares which is Pile 1."""
         said = tuple(it for it in self.draft.statements if (getattr(it, "side", None) or 0) < sides)
         first = photos_of(said, self.setting.readings, len(self.setting.sheet.rules.deck), sides)[:1]
-        piles = ((it.photo, side, pile) for it in first for side, pile in enumerate(it.piles))
+        piles = ((it.photo, side, pile) for it in first if not it.reading.dealt for side, pile in enumerate(it.piles))
         return (*(Owner(photo.name, pile, side, at=photo.at) for photo, side, pile in piles), *said)
 
-    def likelier_games(self) -> list[Game]:
-        """If the photos contradict this game's deck or its pack, the games that they fit."""
-        readings = [self.setting.readings[photo.name] for photo in all_of(Photo, self.draft.statements)]
+    def likelier_games(self, *others: PhotoReading) -> list[Game]:
+        """If the photos, with these other readings, contradict this game's deck or its pack: the games that fit."""
+        readings = [*(self.setting.readings[photo.name] for photo in all_of(Photo, self.draft.statements)), *others]
         sure = {card for reading in readings for card in cards_shown(reading, least=SURE)}
         families = {family_of(reading.pattern) for reading in readings}
         by_colour = 2 * sum(it.hue is not None for one in readings for it in one.detections) > len(sure) > 0

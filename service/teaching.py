@@ -5,10 +5,12 @@ from typing import Any
 
 from sweepkeeper.scorer.cards import Card
 from sweepkeeper.scorer.games import game_named
+from sweepkeeper.scorer.refusals import N_, Refusal
 from sweepkeeper.service import camera
 from sweepkeeper.service.card_styles import CardStyle
 from sweepkeeper.service.lessons import (
     KINDS,
+    WHOLE_DECK,
     AskedFor,
     Lesson,
     LessonStep,
@@ -67,6 +69,16 @@ def learn(store: Store, lesson_id: str, part: str, photo: bytes) -> None:
         raise no_picture()
     taken = camera.pictures_in(photo, cards, laid_out=len(cards) > 1)
     take(store, lesson_id, Photographed(taken, tuple(camera.doubles({**lesson.pictures, **taken}))))
+
+
+def learn_dealt(store: Store, lesson_id: str, pictures: Sequence[bytes]) -> None:
+    """Takes the pictures of the whole deck, in the order that it was dealt."""
+    cards = open_lesson(store, lesson_id).cards_in(WHOLE_DECK)
+    if len(pictures) != len(cards):
+        template = N_("I saw %(found)s cards, not %(expected)s. Check that each is above its name.")
+        raise Refusal("miscounted", template, found=len(pictures), expected=len(cards))
+    taken = dict(zip(cards, pictures, strict=True))
+    take(store, lesson_id, Photographed(taken, tuple(camera.doubles(taken))))
 
 
 def turn(store: Store, lesson_id: str, card: Card) -> None:

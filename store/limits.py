@@ -17,7 +17,8 @@ GROUP_MATCHES = 10_000
 GROUP_PLAYERS = 500
 TABLES = 24  # started in one step
 
-PHOTOS_A_ROUND = 24
+PHOTOS_A_ROUND = 24  # and dealt piles
+DEALT_CARDS = 120  # in one pile, with those that were taken out
 STEPS_A_BATCH = 500
 STATEMENTS = 300  # that stand in one draft: a deck, some photos and their answers need under half
 PHONES_A_ROUND = 20  # whose latest changes are remembered
@@ -29,6 +30,7 @@ ATTACHED_BYTES = 16 * MB
 
 BODY_BYTES = 256 * KB
 UPLOAD_BYTES = 30 * MB
+FRAME_BYTES = 512 * KB  # a frame of the viewfinder, with the pile so far
 MATCH_FILE_BYTES = 50 * MB  # an export keeps within it
 JSON_DEPTH = 20
 JSON_VALUES = 500_000  # a quarter more than the longest match has, with every crop and correction

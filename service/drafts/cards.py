@@ -14,7 +14,7 @@ from sweepkeeper.service.drafts.questions import Doubt, Question, WhoseCards, Wh
 from sweepkeeper.service.drafts.steps import Finish, Photo, Rest, Tap, all_of
 from sweepkeeper.store.records import Basis, Entry
 from sweepkeeper.vision.inference.equivalence import PointsOfPiles
-from sweepkeeper.vision.inference.evidence import Evidence, Miscount, Place, Resolution, WhichCard, WhichPile
+from sweepkeeper.vision.inference.evidence import Evidence, HowMany, Miscount, Place, Resolution, WhichCard, WhichPile
 from sweepkeeper.vision.inference.resolve import resolve
 
 _FEW_MISSING = 5  # with more cards in no pile, a pile or a photo is still to come: asking card by card would be slow
@@ -60,10 +60,15 @@ class Cards:
         return {side for photo in self._counted for side in photo.owners.values()}
 
     @cached_property
+    def dealt(self) -> set[int]:
+        """The sides whose piles were dealt under the camera."""
+        return {side for photo in self._counted if photo.reading.dealt for side in photo.owners.values()}
+
+    @cached_property
     def finished(self) -> dict[int, int | None]:
-        """Each with its count, if it was counted."""
+        """Each with its count, if it was counted. A pile is dealt to its last card."""
         finishes = sorted(all_of(Finish, self.statements), key=lambda finish: finish.count is not None)
-        return {finish.side: finish.count for finish in finishes}
+        return dict.fromkeys(self.dealt) | {finish.side: finish.count for finish in finishes}
 
     @cached_property
     def waiting(self) -> list[int]:
@@ -76,7 +81,8 @@ class Cards:
         for said in all_of(Rest, self.statements)[-1:]:
             if not any(photo.part(said.side) and photo.at > said.at for photo in self._counted):
                 return said.side
-        return self.waiting[0] if self.leaves_a_rest and len(self.waiting) == 1 else None
+        others_are_whole = self.leaves_a_rest or len(self.dealt) == self.sides - 1
+        return self.waiting[0] if others_are_whole and len(self.waiting) == 1 else None
 
     @cached_property
     def claims(self) -> Claims:
@@ -133,7 +139,8 @@ class Cards:
         asked = [it for it in self.resolution.questions if getattr(it, "card", None) not in self.claims.contested]
         if len(self.unplaced) > _FEW_MISSING:
             asked = [question for question in asked if isinstance(question, WhichCard | Miscount)]
-        return (*self.about_photos, *self._doubts(), *self._that_matter(list(self._between_piles())), *asked)
+        between_piles = self._that_matter(list(self._between_piles()))
+        return (*self.about_photos, *self._doubts(), *between_piles, *dict.fromkeys([*asked, *self._after_gaps()]))
 
     @property
     def checked(self) -> bool:
@@ -185,6 +192,12 @@ class Cards:
         asked = self._that_matter(doubts)
         by_photo = {card: its for card, its in contested.items() if any(it.source == "photo" for it in its)}
         return [Doubt(by_photo)] if asked and len(by_photo) >= FEW else asked
+
+    def _after_gaps(self) -> list[HowMany]:
+        """A card that was dealt while the camera was not watching would go to the side that takes the rest."""
+        sides = {side for photo in self._counted if photo.photo.gaps for side in photo.owners.values()}
+        uncounted = sorted(side for side in sides if self.finished.get(side) is None and self.rest not in (None, side))
+        return [HowMany(side, len(self.piles[side])) for side in uncounted]
 
     def _between_piles(self) -> Iterator[tuple[Question, dict[Card, int]]]:
         for photo in (it for it in self._counted if it.layout):

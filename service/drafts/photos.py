@@ -41,7 +41,8 @@ def cards_shown(reading: PhotoReading, indexes: Iterable[int] | None = None, lea
 
 
 def is_whole_deck(reading: PhotoReading, deck: int) -> bool:
-    return _share(reading, deck) >= _WHOLE
+    """Whether it shows the whole table. What is dealt is one pile, however large."""
+    return not reading.dealt and _share(reading, deck) >= _WHOLE
 
 
 def _share(reading: PhotoReading, deck: int) -> float:
@@ -121,8 +122,8 @@ def photos_of(statements: Statements, readings: Readings, deck: int, sides: int)
     photos: list[PilePhoto] = []
     for photo in all_of(Photo, statements):
         if reading := readings.get(photo.name):
-            lots = count_piles(reading, deck)
-            layout = _layout(photo, reading, lots, photos, deck, sides)
+            lots = 1 if reading.dealt else count_piles(reading, deck)
+            layout = None if reading.dealt else _layout(photo, reading, lots, photos, deck, sides)
             said = [owner for owner in all_of(Owner, statements) if owner.name == photo.name]
             if photo.whose is not None and photo.whose < sides and layout is None:
                 every = list(range(len(reading.detections)))

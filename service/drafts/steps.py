@@ -69,13 +69,17 @@ class Tap(Statement):
 
 @dataclass(frozen=True)
 class Photo(Statement):
-    """Its reading is kept beside the draft, under this name. Stated again, it says whether it shows several piles."""
+    """A photo, or a pile that was dealt under the camera. Its reading is kept beside the draft, under this name.
+
+    Stated again, it says whether it shows several piles.
+    """
 
     name: Name
     height: int | None = None  # in thousandths of its width
     several: Annotated[bool | None, fields.Boolean()] = None
     whose: AnySide = None  # the side that it was taken for, which counts if it shows one pile
     read: bool = False  # it came with its reading, as only an upload does
+    gaps: bool = False  # the camera missed a part of the deal
     subjects = property(lambda self: {("photo", self.name)})
 
 

@@ -93,6 +93,14 @@ export class Photos {
     return keep(photo, true);
   }
 
+  /** One from the viewfinder's own shutter. @param {{blob: Blob, width: number, height: number}} still */
+  async shot(still) {
+    const photo = { ...still, fields: this.fields() };
+    await this.taken(photo);
+    this.picker.send(photo);
+    this.page.draw();
+  }
+
   /** @type {(answer: {unusable?: string, go?: string, say?: string}, photo: Photo) => Promise<void>} */
   async sent({ unusable = "", go, say }, photo) {
     const { connection, screens } = this.page;

@@ -15,7 +15,6 @@ const WAYS = { camera: "camera", photo: "camera", grid: "tap", marks: "marks", w
 const SCREENS = [...Object.keys(WAYS), "ways", "count", "points"];
 
 export class RoundPage extends EntryPage {
-  playsOn = !urls.alone;
   pencil = new Pencil(this);
   count = one("#count") && new Count(this);
   deal = this.round.deal; // whose screens are open
@@ -24,7 +23,7 @@ export class RoundPage extends EntryPage {
   awaiting = null;
 
   constructor() {
-    super();
+    super(!urls.alone);
     on("[data-way]", ({ dataset }) => {
       this.way = dataset.way;
       this.take({ do: "begin" });
@@ -74,6 +73,11 @@ export class RoundPage extends EntryPage {
     setTimeout(() => this.playsOn && this.saving && this.playOn(), SAVE_MS);
   }
 
+  allDealt() {
+    super.allDealt();
+    this.go("onward");
+  }
+
   playOn() {
     this.take({ do: "begin", deal: this.round.deal + 1, way: null });
   }
@@ -93,8 +97,8 @@ export class RoundPage extends EntryPage {
     this.way ??= this.usualWay;
     if (screen === "remarks") one("#remarks").setAttribute("open", "");
     if (screen === "round") {
-      const entry =
-        { camera: this.round.photos ? "photo" : "camera", tap: "grid" }[this.way ?? ""] ?? this.way ?? "ways";
+      const camera = this.round.photos && !this.viewfinder.isBegun ? "photo" : "camera";
+      const entry = { camera, tap: "grid" }[this.way ?? ""] ?? this.way ?? "ways";
       screens.show(screens.trail[0] === "match" ? ["match", entry] : [entry]);
     } else if (screen === "back" && screens.trail.length === 1) screens.show(["match"]);
     else super.go({ onward: this.count ? "count" : "points", remarks: "points" }[screen] ?? screen);
@@ -123,7 +127,8 @@ export class RoundPage extends EntryPage {
   /** After a reload, or Back, the screen says which way this phone was using. @param {import("./expected.js").State} round */
   followScreen(round) {
     const implied = WAYS[this.screens.current];
-    if (this.screens.current === "match") [this.deal, this.way, this.awaiting] = [round.deal, null, null];
+    if (this.screens.current === "match")
+      Object.assign(this, { deal: round.deal, way: null, awaiting: null, dealt: [] });
     else this.way ??= this.usualWay;
     if (implied && KINDS[implied] !== KINDS[this.way ?? ""]) this.way = implied;
   }

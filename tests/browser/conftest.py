@@ -42,13 +42,17 @@ def site_store(site, site_database):
         yield store
 
 
+def launch(chromium, *flags):
+    return chromium.launch(
+        executable_path=os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, PROGRAMS)), None),
+        args=[f"--host-resolver-rules=MAP {HOST} 127.0.0.1", "--no-proxy-server", "--disable-gpu", *flags],
+    )
+
+
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(
-            executable_path=os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, PROGRAMS)), None),
-            args=[f"--host-resolver-rules=MAP {HOST} 127.0.0.1", "--no-proxy-server", "--disable-gpu"],
-        )
+        chromium = launch(playwright.chromium)
         yield chromium
         chromium.close()
 

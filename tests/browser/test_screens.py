@@ -36,7 +36,7 @@ from sweepkeeper.tests.views import NORTH, SOUTH, table
 SHOWN = {
     "match": "#totals",
     "ways": ".ways",
-    "camera": ".layout",
+    "camera": ".viewfinder",
     "photo": ".photo",
     "grid": ".deck",
     "marks": "#marks",

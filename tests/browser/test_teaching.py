@@ -34,6 +34,7 @@ def begin(phone):
     phone.get_by_role("link", name="My packs").click()
     phone.get_by_role("link", name="Teach your pack").click()
     phone.get_by_role("button", name="Italian or Spanish").click()
+    phone.get_by_role("link", name="Photograph them instead").click()
 
 
 def test_the_pages_before_a_lesson_are_sound(phone, audit):

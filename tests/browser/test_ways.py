@@ -168,7 +168,7 @@ def test_looking_at_another_way_does_not_take_the_camera_away(alone):
     open_round(alone, "numbers")
     alone.go_back()
     open_round(alone, "camera")
-    expect(alone.get_by_text("Take a photo")).to_be_visible()
+    expect(alone.get_by_text("Take a photo", exact=True)).to_be_visible()
     expect(alone.get_by_text("What was entered is set aside.")).to_be_hidden()
 
 

@@ -15,6 +15,7 @@ from sweepkeeper.service.drafts.steps import SCHEMAS
 from sweepkeeper.service.groups import members, roster
 from sweepkeeper.tests.playing import ENDLESS, NEW_MATCH, SCOPA, dealt, entry, jpeg, plain_pack
 from sweepkeeper.tests.views import view_of
+from sweepkeeper.tests.web.dealers import Dealer
 from sweepkeeper.tests.web.phones import Phone
 from sweepkeeper.vision.packs.pack import Pack
 
@@ -57,8 +58,13 @@ STEP |= {"pile": 0, "indexes": [0], "suit": "D", "text": "a"}
 FORM = {"name": "one", "side": "0", "style": "italian", "kind": "italian", "suit": "D", "part": "7D", "card": "7D"}
 FORM |= {"other": "7H", "height": "750", "name-0": "Ana", "seating": "2-2", "dealer": "1", "target": "11"}
 FORM |= {"ended": "true", "was": "{}", "most-cards-0": "20", "settebello": "0"}
-FORM |= {"players": "Ana\nBo", "player": "Idle", "tables": "2", "more": "false", "continues": ""}
+FORM |= {"players": "Ana\nBo", "player": "Idle", "tables": "2", "more": "false", "continues": "", "seconds": "1"}
 JSON_ROUTES = re.compile(r".*/live|/api/v1/(score|matches.*|groups.*)")
+
+
+@pytest.fixture
+def dealt_pile(client, match):
+    return Dealer(client, client.get(f"/m/{match.link}").text).deal("7D 7H").sealed
 
 
 @pytest.fixture
@@ -68,6 +74,8 @@ def real_things(app, store, monkeypatch):
     monkeypatch.setattr(camera, "pictures_in", lambda _photo, cards, laid_out: dict.fromkeys(cards, jpeg()))
     monkeypatch.setattr(camera, "doubles", lambda _pictures: [])
     monkeypatch.setattr(camera, "teach", Pack)
+    monkeypatch.setattr(camera, "watch", lambda _jpeg, _seconds, tally, _pack: (tally, {}))
+    monkeypatch.setattr(teaching, "learn_dealt", lambda *_: None)  # no junk is a whole pack
 
     def make(rule):
         known = {
@@ -158,7 +166,7 @@ def test_no_input_gives_a_server_error(app, client, real_things):
     assert failed == []
 
 
-def test_junk_reaches_the_work_of_every_write_route_and_breaks_none(app, client, real_things):
+def test_junk_reaches_the_work_of_every_write_route_and_breaks_none(app, client, dealt_pile, real_things):
     chance, failed, reached = random.Random(1), [], set()
     writes = [(method, rule) for method, rule in methods_of(app) if method != "GET"]
     for method, rule in writes:
@@ -171,6 +179,8 @@ def test_junk_reaches_the_work_of_every_write_route_and_breaks_none(app, client,
                 state = Phone(client, path.rpartition("/")[0].removesuffix("/board")).state
                 earlier = {"key": "after-2", "known": 0, "settled": 0, "number": 3}
                 cursor = earlier if chance.random() < 0.3 else {name: state[name] for name in ("deal", "base")}
+            if path.endswith(("/frames", "/pile")):
+                cursor = {"out": "999", "gaps": "false"} | ({} if path.startswith("/teach") else {"pile": dealt_pile})
             response = client.open(path, method=method, **one_field_of_junk(rule, cursor, chance))
             failed += [(method, rule.rule)] if response.status_code >= 500 else []
             reached |= {(method, rule.rule)} if response.status_code < 400 else set()

@@ -16,6 +16,7 @@ from sweepkeeper.vision.codecs import MAX_MEGAPIXELS, MAX_SIDE
 from sweepkeeper.vision.packs.pack import MAX_PACK_BYTES
 from sweepkeeper.vision.photo import MAX_PIXELS
 from sweepkeeper.web.http import uploads
+from sweepkeeper.web.http.context import FRAMES_A_READ
 from sweepkeeper.web.settings import Settings
 
 TOP = Path(__file__).parents[2]
@@ -44,6 +45,9 @@ def test_the_example_of_the_command_prints_what_it_shows(capsys):
         ),
         ("A photo's longer side", f"{MAX_SIDE:,}"),
         ("Photos in a round", limits.PHOTOS_A_ROUND),
+        ("A frame of the viewfinder", f"{limits.FRAME_BYTES // limits.KB} KB"),
+        ("Cards in a dealt pile", limits.DEALT_CARDS),
+        ("Frames from one address", f"{FRAMES_A_READ * Settings.reads_a_minute:,}"),
         ("Uploads being read", uploads.PLACES),
         ("Any other request", f"{limits.BODY_BYTES // limits.KB} KB"),
         ("JSON", f"{limits.JSON_DEPTH} levels, {limits.JSON_VALUES:,}"),

@@ -10,6 +10,8 @@ from sweepkeeper.store.store import Store
 from sweepkeeper.web.http.rates import Rate
 from sweepkeeper.web.settings import Settings
 
+FRAMES_A_READ = 10  # a frame of the viewfinder costs about a tenth of a photo
+
 
 @dataclass(frozen=True)
 class AppContext:
@@ -17,12 +19,13 @@ class AppContext:
     store: Store
     reads: Rate
     new_matches: Rate
+    frames: Rate
 
 
 def install(app: Flask, settings: Settings) -> None:
     opened = Store(settings.database, settings.stored_bytes)
     rates = Rate(settings.reads_a_minute), Rate(settings.matches_a_minute)
-    app.extensions["sweepkeeper"] = AppContext(settings, opened, *rates)
+    app.extensions["sweepkeeper"] = AppContext(settings, opened, *rates, Rate(FRAMES_A_READ * settings.reads_a_minute))
 
 
 def context(app: Flask = current_app) -> AppContext:

@@ -12,7 +12,7 @@ from sweepkeeper.web.http.context import context
 from sweepkeeper.web.http.cookies import YEAR
 
 POLICY = (
-    "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; "
+    "default-src 'self'; img-src 'self' data: blob:; media-src blob:; object-src 'none'; "
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
 HEADERS = {
@@ -26,6 +26,8 @@ HEADERS = {
 }
 _HTTPS_ONLY = ("Cross-Origin-Opener-Policy", "Strict-Transport-Security")  # browsers complain of them over HTTP
 _UPLOAD_LIMITS = dict.fromkeys(("transfer.take_import", "api.import_a_match"), limits.MATCH_FILE_BYTES)  # by endpoint
+_FRAME_ROUTES = ("rounds.frames", "disputes.frames", "disputes.frames_in_match", "teaching.frames")
+_UPLOAD_LIMITS |= dict.fromkeys(_FRAME_ROUTES, limits.FRAME_BYTES)
 # Python asks the system, and some Windows machines say text/plain, which a browser will neither run nor apply.
 _STATIC_TYPES = {
     ".css": "text/css",

@@ -36,8 +36,9 @@ def _start_the_clock() -> None:
 
 
 def _log_the_request(response: Response) -> Response:
-    """Changes and failures only, by their route's pattern. Phones poll all the time."""
-    if request.method not in ("GET", "HEAD") or response.status_code >= 400:
+    """Changes and failures only, by their route's pattern. Phones poll all the time, and frames change nothing."""
+    changes = request.method not in ("GET", "HEAD") and not request.path.endswith("/frames")
+    if changes or response.status_code >= 400:
         milliseconds = 1000 * (time.perf_counter() - g.get("started", time.perf_counter()))
         log.info("%.10s %s %d %.0f ms", request.method, route(), response.status_code, milliseconds)
     return response

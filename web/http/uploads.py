@@ -28,6 +28,7 @@ class _Lane:
 _PHOTOS = _Lane(PLACES, at_once=2)
 _FILES = _Lane(4, at_once=1)  # match files and pack files, which must not keep a photo waiting
 _CLIPS = _Lane(3, at_once=1)  # each takes seconds, in a process of its own
+_FRAMES = _Lane(8, at_once=1)  # a phone has one on its way, and sends it again if it finds no place
 _A_LONG_MATCH = 50  # rounds, whose crops may come to 7 MB
 
 
@@ -40,6 +41,10 @@ def take_turn(lane: _Lane = _PHOTOS) -> None:
     if "turn" in g:
         return
     count_a_read()
+    _wait_in(lane)
+
+
+def _wait_in(lane: _Lane) -> None:
     with ExitStack() as held:
         for wanted, seconds in ((lane.places, 0), (_places, 0), (lane.turns, camera.TIMEOUT)):
             if not wanted.acquire(timeout=seconds):
@@ -68,6 +73,12 @@ def uploaded_bytes(field: str = "photo") -> bytes:
         raise Refusal("no-file", N_("No file was sent as “%(field)s”."), field=field)
     take_turn(_PHOTOS if field == "photo" else _FILES)
     return request.files[field].stream.read()
+
+
+def uploaded_frame() -> bytes:
+    """Frames have a rate and a queue of their own, so a table that deals uses up nobody's photos."""
+    _wait_in(_FRAMES)
+    return request.files["photo"].stream.read()
 
 
 def read_upload(pack: str | None) -> PhotoReading:

@@ -11,18 +11,23 @@ from sweepkeeper.scorer.calculators import has_calculator
 from sweepkeeper.scorer.cards import SUITS
 from sweepkeeper.scorer.game import Game, Rules
 from sweepkeeper.scorer.games import GAMES
-from sweepkeeper.service import disputes
+from sweepkeeper.service import disputes, pink
 from sweepkeeper.service.card_styles import CardStyle, drawn_style, style_of
+from sweepkeeper.service.dealing import DealtPile
 from sweepkeeper.service.drafts.draft import Draft, Statements
 from sweepkeeper.service.drafts.entries import Marked
 from sweepkeeper.service.drafts.photos import Readings
 from sweepkeeper.service.drafts.rounds import Rounds, receive
-from sweepkeeper.service.drafts.verdicts import find
+from sweepkeeper.service.drafts.verdicts import Finding, find, settled_by
 from sweepkeeper.service.packs import find_packs
 from sweepkeeper.service.schemas import MOST_SIDES, Choice, Input, Whole, load
+from sweepkeeper.vision.detections import PhotoReading
 from sweepkeeper.web.http.batches import sent_batch, sent_photo
 from sweepkeeper.web.http.context import count_a_start, open_match, open_to_play, store
 from sweepkeeper.web.http.cookies import packs_for, preselected_pack, recent_matches
+from sweepkeeper.web.http.frames import answer_to_frame, finished_pile
+from sweepkeeper.web.i18n import wording
+from sweepkeeper.web.i18n.card_names import suit_name
 from sweepkeeper.web.i18n.language import _
 from sweepkeeper.web.present.contexts import match_context
 from sweepkeeper.web.present.rounds import cards_state, cut_outs, for_an_earlier_page, told
@@ -89,6 +94,25 @@ def photo(draft_id: str) -> dict[str, Any]:
     return {}
 
 
+@blueprint.post("/most/<draft_id>/frames")
+def frames(draft_id: str) -> dict[str, Any]:
+    game = _game()
+    dispute = disputes.open_dispute(store(), draft_id, game)
+
+    def verdict_on(pile: DealtPile) -> str:
+        reading = pile.reading({})
+        is_this_game = load(Address(), request.args).get("sure") or not dispute.likelier_games(reading)
+        return _settled_by(reading, game.rules(), _context(draft_id)) if is_this_game else ""
+
+    return answer_to_frame(_style_for(game, request.args.get("look", "")), verdict_on=verdict_on)
+
+
+@blueprint.post("/most/<draft_id>/pile")
+def pile(draft_id: str) -> dict[str, str]:
+    disputes.receive(store(), draft_id, _game(), finished_pile())
+    return {}
+
+
 @blueprint.get("/most/<draft_id>/crops/<name>.css")
 def crops(draft_id: str, name: str) -> Response:
     return cut_outs(name, disputes.open_dispute(store(), draft_id, _game()).setting.readings.get(name) or abort(404))
@@ -110,6 +134,28 @@ def live_in_match(link: str) -> dict[str, Any]:
     if sent.is_earlier or received.rounds.sheet.finished:
         return for_an_earlier_page(received)
     return _answer(_match_context(received.rounds)) | told(received, sent.shown)
+
+
+@blueprint.post("/m/<link>/most/frames")
+def frames_in_match(link: str) -> dict[str, Any]:
+    match = open_to_play(link)
+
+    def verdict_on(pile: DealtPile) -> str:
+        rounds = Rounds(store(), match)
+        (reading,) = pink.as_the_players_say(match, {"": pile.reading({})}).values()
+        return _settled_by(reading, rounds.sheet.rules, _match_context(rounds))
+
+    return answer_to_frame(style_of(match), verdict_on=verdict_on)
+
+
+def _settled_by(dealing: PhotoReading, rules: Rules, context: dict[str, Any]) -> str:
+    """The verdict in words, if the cards that have been dealt so far settle it."""
+    finding = Finding(context["cards"], context["verdict"], context["questions"])
+    if context["inquiry"] or not (settled := settled_by(rules.deck, finding, dealing)):
+        return ""
+    dealer, verdict = settled
+    names = [_("This pile") if side == dealer else name for side, name in enumerate(context["names"])]
+    return wording.verdict(verdict, names, verdict.suit and suit_name(context["style"], verdict.suit))
 
 
 def _game() -> Game:

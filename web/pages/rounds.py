@@ -1,4 +1,4 @@
-"""A round other than the one in play, which is entered on the match's own page; and the photos of any round."""
+"""A round other than the one in play, which is entered on the match's own page; and any round's camera."""
 
 from typing import Any
 
@@ -12,6 +12,7 @@ from sweepkeeper.service.schemas import Choice, Whole
 from sweepkeeper.store import limits
 from sweepkeeper.web.http.batches import sent_batch, sent_photo
 from sweepkeeper.web.http.context import open_match, open_to_play, store
+from sweepkeeper.web.http.frames import answer_to_frame, finished_pile
 from sweepkeeper.web.http.inputs import value
 from sweepkeeper.web.present.contexts import match_context
 from sweepkeeper.web.present.rounds import address_of, cut_outs, round_context, told
@@ -60,6 +61,17 @@ def photo(link: str, **_earlier: int) -> dict[str, Any]:
     if batch is None:
         return {"unusable": render_template("entry/unusable.html", reading=reading, **match_context(match))}
     return told(receive(store(), link, batch), None)
+
+
+@blueprint.post("/round/frames")
+def frames(link: str) -> dict[str, Any]:
+    return answer_to_frame(style_of(open_to_play(link)))
+
+
+@blueprint.post("/round/pile")
+def pile(link: str) -> dict[str, Any]:
+    open_to_play(link)
+    return told(receive(store(), link, finished_pile()), None)
 
 
 @blueprint.get("/deals/<int:deal>/crops/<name>.css")

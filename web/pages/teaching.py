@@ -1,7 +1,8 @@
-"""Teaching a pack from a phone: choose the deck, photograph it, glance over the cards, and name it."""
+"""Teaching a pack from a phone: choose the deck, deal it or photograph it, glance over the cards, and name it."""
 
 import zlib
 from contextlib import suppress
+from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
@@ -17,8 +18,10 @@ from sweepkeeper.service.schemas import Choice
 from sweepkeeper.service.teaching import open_lesson
 from sweepkeeper.store.errors import NotFound
 from sweepkeeper.store.records import StoredMatch
+from sweepkeeper.vision.packs.pack import PICTURE_DIMENSIONS
 from sweepkeeper.web.http.context import count_a_start, open_match, store
 from sweepkeeper.web.http.cookies import add_to_phone, phone_packs, remember
+from sweepkeeper.web.http.frames import answer_to_frame, sent_crops, sent_pile
 from sweepkeeper.web.http.inputs import own_path, value
 from sweepkeeper.web.http.uploads import take_turn, uploaded_bytes
 from sweepkeeper.web.i18n.language import _
@@ -27,6 +30,7 @@ from sweepkeeper.web.pages.packs import jpeg, pack_name
 blueprint = Blueprint("teaching", __name__, url_prefix="/teach")
 
 COOKIE = "lesson"
+DEALT = "dealt"  # asked for in place of a part to photograph
 
 
 @blueprint.get("")
@@ -66,6 +70,8 @@ def page(lesson_id: str) -> ResponseReturnValue:
         pack = teaching.pack_of(store(), lesson)
         return redirect(url_for("packs.page", link=pack.stored.link) if pack else url_for("packs.index"))
     asked = request.args.get("part")
+    if asked == DEALT or not (asked in (WHOLE_DECK, *SUIT_ORDER) or lesson.pictures):
+        return render_template("packs/dealing.html", lesson=lesson, cards=lesson.cards_in(WHOLE_DECK))
     part = asked if asked in (WHOLE_DECK, *SUIT_ORDER) else None if lesson.doubles else lesson.next_suit
     pictures = {
         card: url_for(".picture", lesson_id=lesson.id, code=card, v=zlib.crc32(picture))
@@ -84,6 +90,19 @@ def photo(lesson_id: str) -> dict[str, str]:
     part = value(request.form, "part", Choice(WHOLE_DECK, *SUIT_ORDER, *BY_CODE, required=True))
     teaching.learn(store(), lesson_id, part, uploaded_bytes())
     return {"next": url_for(".page", lesson_id=lesson_id)}
+
+
+@blueprint.post("/<lesson_id>/frames")
+def frames(lesson_id: str) -> dict[str, Any]:
+    return answer_to_frame(open_lesson(store(), lesson_id).style, teaching=True)
+
+
+@blueprint.post("/<lesson_id>/pile")
+def pile(lesson_id: str) -> dict[str, str]:
+    dealt = sent_pile(teaching=True)
+    take_turn()
+    teaching.learn_dealt(store(), lesson_id, list(sent_crops(dealt, PICTURE_DIMENSIONS).values()))
+    return {"go": url_for(".page", lesson_id=lesson_id)}
 
 
 @blueprint.post("/<lesson_id>/swap")
@@ -122,7 +141,7 @@ def _onward(lesson: Lesson, pack: NamedPack) -> tuple[str, str]:
     for match in store().matches.find_many([lesson.match_link or ""]):
         address = then or url_for("matches.page", link=match.link)
         if match.setup.pack == pack.style.pack_id:
-            return address, _("This match now uses your pack. Photograph the pile again.")
+            return address, _("This match now uses your pack. Show the camera the pile again.")
         return address, _("Your pack is saved, but this match is played with another deck.")
     if then:
         return then, _("Your pack is ready.")

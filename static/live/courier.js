@@ -1,0 +1,140 @@
+// Carries the viewfinder's frames to the server, and keeps its pile on the phone through a reload. It keeps no frame.
+
+import { ask } from "../net.js";
+import { IDLE, framesIn, held, isBegun, next } from "./dealing.js";
+
+const TIMEOUT_MS = 12000;
+const END_TIMEOUT_MS = 60000;
+const RETRY_MS = 1000;
+const LIFE_MS = 24 * 60 * 60 * 1000;
+
+/** @type {Promise<import("idb").IDBPDatabase> | undefined} */
+let shelf;
+
+/**
+ * A browser may refuse to keep anything; then a pile lasts as long as the page.
+ * @type {(use: (shelf: import("idb").IDBPDatabase) => Promise<any>) => Promise<any>}
+ */
+async function onShelf(use) {
+  try {
+    shelf ??= idb.openDB("sweepkeeper-piles", 1, {
+      upgrade: (it) => it.createObjectStore("piles", { keyPath: "key" }),
+    });
+    return await use(await shelf);
+  } catch {
+    return null;
+  }
+}
+
+/** @param {string} address A JPEG's data address. */
+export function blobOf(address) {
+  const text = atob(address.slice(address.indexOf(",") + 1));
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return new Blob([bytes], { type: "image/jpeg" });
+}
+
+/** @type {(pile: import("./dealing.js").Pile, job: import("./dealing.js").Job) => FormData} */
+function formOf(pile, job) {
+  const form = new FormData();
+  form.append("pile", pile.sealed);
+  form.append("out", pile.out.join());
+  if (job.type === "frame") {
+    form.append("seconds", String(pile.seconds + job.step));
+    form.append("photo", blobOf(job.jpeg), "frame.jpg");
+  }
+  if (job.type === "end") {
+    for (const [name, value] of Object.entries({ ...job.fields, gaps: pile.gaps })) form.append(name, String(value));
+    for (const { number } of held(pile).filter((card) => pile.crops[card.number]))
+      form.append(`crop-${number}`, blobOf(pile.crops[number]), "crop.jpg");
+  }
+  return form;
+}
+
+export class Courier {
+  dealing = IDLE;
+  /** @type {number | null} The round that the open pile is for. Null until the kept pile has been looked for. */
+  deal = null;
+  watching = false; // whether more frames may come, which a reload would cut off
+  lastKept = "";
+
+  /**
+   * `heard` is called after every event, with the effects that are the page's to carry out.
+   * @param {{framesUrl: string, pileUrl: string, key: string, heard: (effects: import("./dealing.js").Effect[]) => void}} options
+   */
+  constructor(options) {
+    this.options = options;
+  }
+
+  /** Goes on with the pile that this page had before it was loaded again. @param {number} deal */
+  async restore(deal) {
+    this.lastKept = this.gist();
+    for (const kept of (await onShelf((it) => it.getAll("piles"))) ?? []) {
+      if (!kept.end && Date.now() - kept.at > LIFE_MS) onShelf((it) => it.delete("piles", kept.key));
+      else if (kept.key === this.options.key && (kept.end || kept.deal === deal)) {
+        const pile = { ...kept.pile, flaws: [], verdict: "", gaps: kept.pile.gaps || kept.cutOff };
+        this.dealing = { ...IDLE, pile, jobs: [kept.end ?? { type: "check" }] };
+      }
+    }
+    this.deal = deal;
+    this.handle({ type: "retry" });
+  }
+
+  /** A pile that was not finished is left behind with its round. @param {number} deal */
+  follow(deal) {
+    if (this.deal === null || this.deal === deal) return;
+    this.deal = deal;
+    this.handle({ type: "cleared" });
+  }
+
+  /** @param {import("./dealing.js").Event} event */
+  handle(event) {
+    const [dealing, effects] = next(this.dealing, event);
+    this.dealing = dealing;
+    for (const effect of effects) {
+      if (effect.type === "send") this.send(effect.job);
+      if (effect.type === "wait") setTimeout(() => this.handle({ type: "retry" }), RETRY_MS);
+    }
+    this.keep();
+    this.options.heard(effects);
+  }
+
+  /** @param {import("./dealing.js").Job} job */
+  async send(job) {
+    const { framesUrl, pileUrl } = this.options;
+    const [url, timeout] = job.type === "end" ? [pileUrl, END_TIMEOUT_MS] : [framesUrl, TIMEOUT_MS];
+    let answer;
+    try {
+      answer = await ask(url, /** @type {any} */ ({ body: formOf(this.dealing.pile, job), timeout }));
+    } catch (/** @type {any} */ problem) {
+      return this.handle({ type: "failed", passing: problem.passing, say: problem.message });
+    }
+    this.handle({ type: "answered", answer });
+  }
+
+  /** What a reload would leave. A pile counts as finished only once all its frames have been read. */
+  remains() {
+    const { pile, jobs } = this.dealing;
+    const [first] = jobs.filter((job) => job.type === "frame" || job.type === "end");
+    const end = first?.type === "end" ? first : undefined;
+    const isWaiting = framesIn(jobs) > 0;
+    const isWorthKeeping = pile.cards.length || isBegun(this.dealing) || jobs.some((job) => job.type === "end");
+    return isWorthKeeping ? { pile, end, cutOff: !end && (this.watching || isWaiting) } : null;
+  }
+
+  /** Most frames change nothing that is worth a write. */
+  gist() {
+    const remains = this.remains();
+    const { cards, out, gaps, crops } = this.dealing.pile;
+    const cropSizes = Object.values(crops).map((crop) => crop.length);
+    return remains ? JSON.stringify([remains.end, remains.cutOff, cards, out, gaps, cropSizes]) : "";
+  }
+
+  keep() {
+    const [gist, remains, { key }] = [this.gist(), this.remains(), this.options];
+    if (gist === this.lastKept) return;
+    this.lastKept = gist;
+    const kept = remains && { ...remains, key, deal: this.deal, at: Date.now() };
+    onShelf((it) => (kept ? it.put("piles", kept) : it.delete("piles", key)));
+  }
+}

@@ -1,0 +1,55 @@
+"""A phone at the viewfinder."""
+
+import base64
+import html
+import io
+import re
+import secrets
+from functools import cache
+
+import cv2
+
+from sweepkeeper.tests.dealing import FRAME_RATE, clear_deal
+from sweepkeeper.tests.playing import upload
+from sweepkeeper.vision.moving.stills import Stills, thumb_of
+
+JSON = {"Accept": "application/json"}
+
+
+@cache
+def stills_of(codes, glare=""):
+    """The frames that a page would pick, with their times."""
+    stills, timed = Stills(), ((frame, at / FRAME_RATE) for at, frame in enumerate(clear_deal(codes, glare=glare)))
+    return [(cv2.imencode(".jpg", it)[1].tobytes(), at) for it, at in timed if stills.offer(thumb_of(it), at)]
+
+
+class Dealer:
+    """The viewfinder of a page, speaking to the server as static/live/courier.js does."""
+
+    def __init__(self, client, page):
+        self.client, self.sealed, self.seconds, self.crops, self.out, self.verdicts = client, "", 0, {}, [], []
+        self.frames_url, self.pile_url = map(html.unescape, re.findall(r'data-(?:frames|pile)-url="(.*?)"', page))
+
+    def send(self, photo=None, **fields):
+        data = {"pile": self.sealed, "out": ",".join(map(str, self.out)), **fields}
+        answer = self.client.post(self.frames_url, **(upload(photo, **data) if photo else {"data": data}), headers=JSON)
+        if answer.status_code == 200:
+            self.sealed, self.cards = answer.json["pile"], answer.json["cards"]
+            self.crops |= {number: base64.b64decode(it.split(",")[1]) for number, it in answer.json["crops"].items()}
+            self.verdicts += [(len(self.cards), answer.json["verdict"])] if "verdict" in answer.json else []
+        return answer
+
+    def deal(self, codes, glare=""):
+        began = self.seconds + 2
+        for photo, seconds in stills_of(codes, glare):
+            self.seconds = began + seconds
+            assert self.send(photo, seconds=self.seconds).status_code == 200
+        return self
+
+    def number_of(self, code):
+        return next(card["number"] for card in self.cards if card["code"] == code)
+
+    def finish(self, **fields):
+        crops = {f"crop-{number}": (io.BytesIO(crop), "crop.jpg") for number, crop in self.crops.items()}
+        data = {"pile": self.sealed, "out": ",".join(map(str, self.out)), "name": secrets.token_hex(8)}
+        return self.client.post(self.pile_url, data=data | crops | fields, headers=JSON)
