@@ -85,7 +85,8 @@ def _stands_clear(numeral: Glyph, colours: Array) -> bool:
     near, far = (cv2.dilate(numeral.mask.view(np.uint8), np.ones((reach, reach), np.uint8)) for reach in (7, 13))
     ground = colours[far > near] + 0.1
     tints = ground / ground.max(axis=1, keepdims=True)
-    return bool(numeral.mottle < 0.07 and np.linalg.norm(tints.std(axis=0)) < 0.08 and ground.max(axis=1).std() < 0.2)
+    is_even = ground.max(axis=1).std() < 0.2 or numeral.colour.min() > 0.72  # a deep ground passes for shade in parts
+    return bool(numeral.mottle < 0.07 and np.linalg.norm(tints.std(axis=0)) < 0.08 and is_even)
 
 
 def _with_tens_joined(glyphs: list[Glyph], colours: Array) -> list[Glyph]:
@@ -114,7 +115,7 @@ def _support(numeral: Glyph, glyphs: list[Glyph]) -> Array:
     says = numeral.numerals.sum(axis=0)
     for bar in glyphs:
         across, down = (bar.middle - numeral.middle) / numeral.box[2:]
-        if bar.box[2] > max(4 * bar.box[3], 0.5 * numeral.box[2]) and abs(across) < 0.3 and 0.5 < abs(down) < 0.8:
+        if bar.box[2] > max(4 * bar.box[3], 0.5 * numeral.box[2]) and abs(across) < 0.3 and 0.5 < abs(down) < 1:
             says = says * np.array([[1], [0.02]] if down > 0 else [[0.02], [1]])  # an underlined 6 or 9
     # A numeral in a corner is upright when that corner is at the top, as an index is.
     if _is_in_a_corner(numeral):

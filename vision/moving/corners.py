@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sweepkeeper.vision.geometry import SQUARE, Array, homography, rectangle, transform_points
+from sweepkeeper.vision.faces.ink import whitened
+from sweepkeeper.vision.geometry import SQUARE, Array, expanded, frame, homography, rectangle, transform_points
 from sweepkeeper.vision.indices.classify import classify_indices
 from sweepkeeper.vision.indices.detect import detect_within
 from sweepkeeper.vision.pyramid import ImagePyramid
 
-_USUAL_RANK = 0.13  # card widths
+USUAL_RANK = 0.13  # card widths
 _LEAST_HEAT = 0.4
 _LEAST_CLARITY = 0.3
 _LEAST_CLAIM = 0.6
@@ -19,6 +20,8 @@ _ACROSS, _ALONG = (0.2, 0.56), (0.22, 0.56)  # where a rank lies, in shares of i
 _SKEW = 0.3  # radians between an index and its card
 _FROM_THE_MIDDLE = -0.39 - 0.6j  # card widths to a usual rank
 _PROPORTIONS = 1.45
+_AROUND = 0.12, 0.09  # of a face, as its outline is rough
+_FLAT_RANK = 24  # pixels
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +44,11 @@ class Corner:
         is_inside = _ACROSS[0] < abs(across) < _ACROSS[1] and _ALONG[0] < abs(along) < _ALONG[1]
         return int(np.sign(along)) if is_inside and skew < _SKEW else 0
 
+    def moved(self, matrix: Array) -> "Corner":
+        ends = np.array([self.place, self.place + 1j * cmath.rect(self.size, self.turn)])
+        place, below = transform_points(np.column_stack([ends.real, ends.imag]), matrix) @ (1, 1j)
+        return Corner(complex(place), abs(below - place), cmath.phase((below - place) / 1j), self.cards)
+
     def card_outline(self, width: float) -> Array:
         """Where its card would lie."""
         centre = self.place - _FROM_THE_MIDDLE * cmath.rect(width, self.turn)
@@ -62,12 +70,19 @@ def own_corners(quad: Array, corners: list[Corner], beneath: Collection[int]) ->
     return [corner for corner in ends if corner.card == best] if best is not None and claim(best) > _LEAST_CLAIM else []
 
 
-def corners_in(photo: ImagePyramid, points: Array, card_width: float, rank_height: float | None) -> list[Corner]:
-    """Those in the box around these points, the clearest first. `rank_height` is in card widths."""
-    left, top = np.maximum(points.min(axis=0) - 0.05 * card_width, 0).astype(int).tolist()
-    right, bottom = np.minimum(points.max(axis=0) + 0.05 * card_width, (photo.width, photo.height)).astype(int).tolist()
-    keypoints, heat = detect_within(photo, (left, top, right, bottom), card_width * (rank_height or _USUAL_RANK))
+def corners_in(photo: ImagePyramid, rank_height: float) -> list[Corner]:
+    """The clearest first. `rank_height` is in pixels."""
+    keypoints, heat = detect_within(photo, (0, 0, photo.width, photo.height), rank_height)
     indices = classify_indices(photo, keypoints[heat > _LEAST_HEAT], heat[heat > _LEAST_HEAT])
     clear = indices.where(indices.clarity > _LEAST_CLARITY)
     rows = zip(clear.keypoints.tolist(), clear.real, clear.cards, strict=True)
     return [Corner(complex(x, y), size, turn, real * cards) for (x, y, size, turn), real, cards in rows]
+
+
+def corners_on(photo: ImagePyramid, quad: Array, rank_height: float | None) -> list[Corner]:
+    """Those on one face and just around it, which is flattened first. `rank_height` is in card widths."""
+    around = expanded(quad, *_AROUND)
+    width = _FLAT_RANK / (rank_height or USUAL_RANK)
+    size = round(width * (1 + 2 * _AROUND[0])), round(width * _PROPORTIONS * (1 + 2 * _AROUND[1]))
+    flat, to_photo = ImagePyramid(whitened(photo.rectified(around, size))), homography(frame(*size), around)
+    return [corner.moved(to_photo) for corner in corners_in(flat, _FLAT_RANK)]

@@ -12,11 +12,12 @@ from sweepkeeper.vision.moving.tracks import Track
 
 # Cosines of embeddings. Two good looks at one card give 0.9 or more, and two cards 0.5 or less, but for like pips.
 _SAME, _ALIKE, _AKIN, _UNLIKE = 0.88, 0.8, 0.6, 0.4
-_AGREED, _DISPUTED = 20, 0.25  # odds by their readings
+_AGREED, _BORNE_OUT, _DISPUTED = 20, 5, 0.25  # odds by their readings
 _IN_PLACE, _NEAR, _UPON = 0.1, 0.35, 0.8  # card widths
 _SQUARE_ON, _SKEWED = 0.08, 0.25  # radians
 _LANDING = 0.25  # seconds: nobody deals two cards so soon after each other
 _LATELY = 1.2
+_OTHER_HUE = 30  # degrees
 _STEEPNESS = 8
 _BETTER = 0.02  # of clarity
 
@@ -59,10 +60,13 @@ class Follower:
         for track in sorted(waiting, key=lambda track: (-track.last, track.slide(look))):
             likeness, waited = track.likeness(look) or 0, look.last - track.last
             is_near = track.slide(look) < _NEAR and track.turn(look) < _SKEWED
-            if _is_in_place(track, look) and waited < _LATELY and likeness > _SAME:
+            is_printed = track.by_index and look.by_index
+            if _is_in_place(track, look) and waited < _LATELY and likeness > _SAME and not is_printed:
                 return track.number
             if _are_two(track, look):
                 continue
+            if is_near and waited < _LATELY and track.odds(look) > _BORNE_OUT and track.likeness(look) is None:
+                return track.number
             if is_near and (self._has_panned or (waited < _LATELY and likeness > _AKIN)):
                 return track.number
             if look.clear_looks and (track.was_lifted or (_is_in_flight(track) and waited < _LANDING)):
@@ -83,7 +87,7 @@ class Follower:
                 self.tracks[other.number] = replace(other, was_lifted=True)
             elif not other.was_covered and look.last - other.last < _LATELY:
                 self.tracks[other.number] = replace(other, was_covered=True)
-                track = replace(track, landed=True)
+                track = replace(track, landed=track.landed or other.is_plain)
         self.tracks[number] = replace(track, was_covered=False, was_lifted=False)
 
     def _pan(self, pairs: list[tuple[Track, Track]]) -> None:
@@ -98,7 +102,9 @@ class Follower:
         shift = _middle(shifts)
         width = abs(pairs[0][1].across)
         if 2 * sum(abs(one - shift) < _NEAR * width for one in shifts) > len(shifts):
-            self._has_panned = not self.is_heap and np.ptp([abs(look.centre - pairs[0][1].centre) for _, look in pairs]) > width
+            self._has_panned = (
+                not self.is_heap and np.ptp([abs(look.centre - pairs[0][1].centre) for _, look in pairs]) > width
+            )
             for number, track in self.tracks.items():
                 self.tracks[number] = replace(track, centre=zoom * track.centre + shift, across=zoom * track.across)
 
@@ -127,6 +133,8 @@ def _fit(track: Track, look: Track) -> float:
 
 
 def _are_two(track: Track, look: Track) -> bool:
+    if track.hue is not None and look.hue is not None and abs((track.hue - look.hue + 180) % 360 - 180) > _OTHER_HUE:
+        return True
     return bool(track.card and look.card and track.card != look.card) or track.odds(look) < _DISPUTED
 
 

@@ -22,7 +22,7 @@ from sweepkeeper.vision.faces.spanish import with_margins
 from sweepkeeper.vision.faces.stacking import covers_of, distinct
 from sweepkeeper.vision.faces.survey import SeenFace, other_way_up
 from sweepkeeper.vision.geometry import SQUARE, Array, area, dimensions, homography, shared_area, transform_points
-from sweepkeeper.vision.moving.corners import Corner, corners_in, own_corners
+from sweepkeeper.vision.moving.corners import USUAL_RANK, Corner, corners_in, corners_on, own_corners
 from sweepkeeper.vision.moving.naming import by_pattern, joined, with_recognition
 from sweepkeeper.vision.moving.tally import Tally
 from sweepkeeper.vision.moving.tracks import Track
@@ -38,6 +38,9 @@ _GRAZED = 0.15
 _LEAST_PROBABILITY = 0.7
 _SMALLEST_SCALE = 0.15
 _LARGEST_SCALE = 1.1
+_GUESSES = 0.3, 0.17  # card widths, as shares of the frame
+_NEAR_ENOUGH = 1.25
+_NARROWEST, _WIDEST = 0.66, 1.6  # of the usual width
 _WELL_READ = 0.8
 _OUT_OF_SHAPE = 1.07
 _ENOUGH = 2  # cards, to tell the kind of pack
@@ -55,20 +58,27 @@ class View:
 
     def __init__(self, frame: Array, seconds: float, tally: Tally, pack: Pack | None) -> None:
         self.photo, self.seconds, self.tally, self.pack = ImagePyramid(frame), seconds, tally, pack
-        self.side = max(frame.shape[:2])
-        self.votes = self._votes()
-        faces = distinct(cluster_votes(self.votes))
+        self.votes, faces = self._faces()
         self.faces = [face for face in faces if face.support > _GLIMPSED and face.probability > _LEAST_PROBABILITY]
         self.covers = [[self.faces[upper] for upper in uppers] for uppers in covers_of(self.faces, self.votes)]
         self.clear = [face for face, over in zip(self.faces, self.covers, strict=True) if self._is_clear(face, over)]
         self.corners: list[Corner] = []
 
-    def _votes(self) -> Votes:
-        if not self.tally.card_width:
-            coarse = detect_coarsely(self.photo)
-            return refine_scale(self.photo, coarse) if len(coarse.cells) else coarse
-        scale = BEST_WIDTH / (self.tally.card_width * self.side)
-        return detect(self.photo, float(np.clip(scale, _SMALLEST_SCALE, _LARGEST_SCALE)))
+    def _faces(self) -> tuple[Votes, list[Face]]:
+        if width := self.tally.card_width:
+            return self._faces_of_width(width)
+        tries = [self._faces_of_width(share * max(self.photo.width, self.photo.height), None) for share in _GUESSES]
+        votes, faces = max(tries, key=lambda one: _wholeness(one[1]))
+        if _wholeness(faces) < _GLIMPSED:
+            return votes, []
+        width = dimensions(faces[0].quad)[0]
+        is_near_enough = 1 / _NEAR_ENOUGH < width * votes.scale / BEST_WIDTH < _NEAR_ENOUGH
+        return (votes, _of_width(faces, width)) if is_near_enough else self._faces_of_width(width)
+
+    def _faces_of_width(self, width: float, leeway: object = 1) -> tuple[Votes, list[Face]]:
+        votes = detect(self.photo, float(np.clip(BEST_WIDTH / width, _SMALLEST_SCALE, _LARGEST_SCALE)))
+        faces = cluster_votes(votes)
+        return votes, distinct(_of_width(faces, width) if leeway else faces)
 
     def _is_clear(self, face: Face, covers: list[Face]) -> bool:
         hidden = sum(shared_area(face.quad, cover.quad) for cover in covers if cover.support > face.support)
@@ -89,8 +99,10 @@ class View:
         if not wanted or not width:
             return []
         if not self.pack and not self._is_unindexed():
-            around = [face.quad for face in wanted] if tally.is_heap else [self.photo.corners]
-            self.corners = corners_in(self.photo, np.vstack(around), width, tally.rank_height)
+            if tally.is_heap:
+                self.corners = [one for face in wanted for one in corners_on(self.photo, face.quad, tally.rank_height)]
+            else:
+                self.corners = corners_in(self.photo, width * (tally.rank_height or USUAL_RANK))
         beneath = {int(track.cards.argmax()) for track in tally.tracks if track.was_covered and track.card}
         looks, loose = [], self.corners
         for face, covers in zip(self.faces, self.covers, strict=True):
@@ -100,8 +112,7 @@ class View:
                 loose = [corner for corner in loose if corner not in own]
                 over = [cover.quad for cover in covers if not is_clear or cover.support > face.support]
                 looks.append(self._look(face, over, own, is_clear))
-        if not tally.is_heap:
-            looks += [self._look_at_index(corner, width) for corner in loose]
+        looks += [self._look_at_index(corner, width) for corner in loose]
         return [look for look in looks if look.track.clear_looks or look.track.is_read]
 
     def _is_indexed(self) -> bool:
@@ -126,7 +137,9 @@ class View:
         if not track.by_index and not is_settled(recognition):
             recognition = self._second_look(recognition, face, covers)
         clarity = track.clarity + float(recognition.cosines.max())
-        track = replace(with_recognition(track, recognition), clarity=clarity, proportions=_proportions(recognition.quad))
+        track = replace(
+            with_recognition(track, recognition), clarity=clarity, proportions=_proportions(recognition.quad)
+        )
         if not track.by_index:
             track = self._without_index(track, SeenFace(face, recognition, covers, is_clear, False), is_latin)
         return Look(track, recognition.quad)
@@ -169,6 +182,14 @@ class View:
         return Track(
             0, centre, across, now, now, clarity, 1, none, none, none, _NOTHING, _NOTHING, clear_looks=clear_looks
         )
+
+
+def _of_width(faces: list[Face], width: float) -> list[Face]:
+    return [face for face in faces if _NARROWEST < dimensions(face.quad)[0] / width < _WIDEST]
+
+
+def _wholeness(faces: list[Face]) -> float:
+    return min(faces[0].support, 1) * faces[0].probability if faces else 0
 
 
 def _proportions(quad: Array) -> float:

@@ -58,7 +58,6 @@ def watch(frame: Array, seconds: float, tally: Tally, pack: Pack | None = None) 
         numbered=follower.numbered,
         began=seconds if tally.began is None else tally.began,
         seconds=seconds,
-        card_width=width / view.side if width and view.clear else tally.card_width,
         rank_height=float(np.median(ranks)) / width if ranks and width else tally.rank_height,
         is_crowded=not tally.is_heap and sum(face.support for face in view.faces) > _CROWDED,
         pattern=pattern,

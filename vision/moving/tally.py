@@ -12,6 +12,8 @@ from sweepkeeper.vision.detections import Detection, Flaw, PhotoReading
 from sweepkeeper.vision.moving.tracks import Track
 
 _A_HEAP = 2  # cards that landed on others
+_LATEST = 5
+_LOST = 2.0  # seconds without a card, after which the phone may be anywhere
 _A_WHILE = 0.4  # seconds in which a card that was seen in flight has landed
 _MAY_BE_ANOTHER_PILES = 0.5
 
@@ -29,7 +31,6 @@ class Tally:
     numbered: int = 0  # tracks so far, with those that proved to be doubles
     began: float | None = None  # the time of the first frame
     seconds: float = -1.0  # and of the last
-    card_width: float | None = None  # as a share of the frame's longer side
     rank_height: float | None = None  # of an index, in card widths
     is_crowded: bool = False  # the last frame showed many cards
     pattern: str | None = None
@@ -38,8 +39,17 @@ class Tally:
     @property
     def is_heap(self) -> bool:
         """Whether cards are being laid on one another, so that only the top one needs reading."""
-        landings = [track.landed for track in self.tracks if track.clear_looks]
+        landings = [track.landed for track in self.tracks if track.is_plain]
         return sum(landings) >= max(_A_HEAP, len(landings) / 3)
+
+    @property
+    def card_width(self) -> float | None:
+        """In pixels, by the cards last seen. What passes for a card wrongly, a pip or a check, is seldom read twice."""
+        clear = sorted((track for track in self.tracks if track.clear_looks), key=lambda track: -track.last)
+        plain = [track for track in clear if track.is_plain][:_LATEST]
+        if not plain or self.seconds - plain[0].last > _LOST:
+            return None
+        return float(np.median([track.width for track in plain]))
 
     @property
     def counted(self) -> list[Counted]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sweepkeeper.scorer.cards import ALL_CARDS, Card
-from sweepkeeper.vision.faces.designs import DESIGNS, NO_FACE
+from sweepkeeper.vision.faces.designs import DESIGNS, NO_FACE, NUMERAL
 
 Vector = NDArray[Any]
 
@@ -60,6 +60,20 @@ class Track:
         """Whether the classifier saw no face on it, as under glare."""
         return bool(len(self.designs)) and DESIGNS[self.designs[0]] == NO_FACE and not self.is_read
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is plainly a card, read or not."""
+        return bool(self.clear_looks) and (self.is_sure or (self.has_rested and not self.is_blank))
+
+    @property
+    def is_numeral(self) -> bool:
+        is_like_one = bool(len(self.designs)) and DESIGNS[self.designs[0]] == NUMERAL
+        return self.hue is not None or (is_like_one and not self.cards.any())
+
+    @property
+    def width(self) -> float:
+        return abs(self.across)
+
     def slide(self, other: "Track") -> float:
         """How far apart the two lie, in card widths."""
         return abs(self.centre - other.centre) / max(abs(self.across), abs(other.across))
@@ -69,8 +83,8 @@ class Track:
         return abs(cmath.phase((self.across / other.across) ** 2)) / 2
 
     def likeness(self, other: "Track") -> float | None:
-        """The cosine of their embeddings."""
-        if not len(self.embedding) or not len(other.embedding):
+        """The cosine of their embeddings. To the classifier, all cards with numerals are one."""
+        if any(not len(track.embedding) or track.is_numeral for track in (self, other)):
             return None
         one, another = self.embedding.astype(np.float32), other.embedding.astype(np.float32)
         return float(one @ another / np.sqrt((one @ one) * (another @ another)))

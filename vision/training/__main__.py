@@ -12,7 +12,7 @@ import torch
 from sweepkeeper.vision.training import face_classifier, faces, glyphs, indices
 
 FROM_NOTHING = {"indices": indices.train, "glyphs": glyphs.train}
-FROM_SCANS = {"faces": faces.train, "patterns": face_classifier.train}
+FROM_SCANS = {"faces": faces.train, "deals": faces.train_for_deals, "patterns": face_classifier.train}
 STAGES = [*FROM_NOTHING, *FROM_SCANS]
 
 
@@ -25,7 +25,7 @@ def main() -> None:
     options = parser.parse_args()
     stages = [options.only] if options.only else STAGES
     if not options.scans and FROM_SCANS.keys() & stages:
-        parser.error(f"the stages {' and '.join(FROM_SCANS)} need --scans")
+        parser.error(f"the stages {', '.join(FROM_SCANS)} need --scans")
     # One thread sums in one order, so a run repeats.
     cv2.setNumThreads(1)
     torch.set_num_threads(1)

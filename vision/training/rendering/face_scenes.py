@@ -59,7 +59,7 @@ class FaceRenderer:
             picture = cv2.multiply(pool[rng.integers(len(pool))], (*(paper * rng.uniform(0.97, 1.02) / 255), 0))
             if not is_back:
                 quads.append(quad)
-            _lay(image, owners, picture, quad, 0 if is_back else len(quads), edge * rng.uniform(0.4, 1), shadow, fall)
+            lay(image, owners, picture, quad, 0 if is_back else len(quads), edge * rng.uniform(0.4, 1), shadow, fall)
             if rng.random() < 0.04:
                 self._sticker(image, quad, width)
         if rng.random() < 0.25:
@@ -131,7 +131,7 @@ class FaceRenderer:
         size = width * rng.uniform(0.7, 3.5, 2) if kind < 3 else width * rng.uniform((0.06, 1), (0.35, 3))
         picture = self.papers[rng.integers(len(self.papers))] if kind < 2 else self.grounds.ground(200)[:, :128]
         quad = rectangle(rng.uniform(0, _DRAWN, 2), size[0], size[1], rng.uniform(0, np.pi))
-        _lay(image, owners, cv2.convertScaleAbs(picture, alpha=rng.uniform(0.75, 1)), quad, 0, 0.2, 0.3, np.ones(2))
+        lay(image, owners, cv2.convertScaleAbs(picture, alpha=rng.uniform(0.75, 1)), quad, 0, 0.2, 0.3, np.ones(2))
 
     def _sticker(self, image: Array, quad: Array, width: float) -> None:
         x, y = quad.mean(axis=0) + self.rng.normal(0, width / 6, 2)
@@ -142,7 +142,7 @@ class FaceRenderer:
         rng = self.rng
 
         def clouds(cells: int) -> Array:
-            return cv2.resize(rng.random((cells, cells), np.float32), (SIDE, SIDE), interpolation=cv2.INTER_CUBIC)
+            return cv2.resize(rng.random((cells, cells), np.float32), image.shape[:2], interpolation=cv2.INTER_CUBIC)
 
         light = 1 - rng.uniform(0, 0.4) * clouds(3)
         if rng.random() < 0.4:
@@ -166,7 +166,7 @@ _RIM = cv2.erode(CARD_MASK, np.ones((3, 3), np.uint8), borderValue=0) < CARD_MAS
 CARD_QUAD = frame(face_designs.WIDTH, face_designs.HEIGHT)
 
 
-def _lay(
+def lay(
     image: Array, owners: Array, picture: Array, quad: Array, owner: int, edge: float, shadow: float, fall: Array
 ) -> None:
     left, top = np.clip(quad.min(axis=0) - 8, 0, owners.shape[::-1]).astype(int)
