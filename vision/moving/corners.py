@@ -16,6 +16,7 @@ USUAL_RANK = 0.13  # card widths
 _LEAST_HEAT = 0.4
 _LEAST_CLARITY = 0.3
 _LEAST_CLAIM = 0.6
+_SURE = 0.95
 _ACROSS, _ALONG = (0.2, 0.56), (0.22, 0.56)  # where a rank lies, in shares of its card from the middle
 _SKEW = 0.3  # radians between an index and its card
 _FROM_THE_MIDDLE = -0.39 - 0.6j  # card widths to a usual rank
@@ -34,6 +35,10 @@ class Corner:
     @property
     def card(self) -> int:
         return int(self.cards.argmax())
+
+    @property
+    def is_sure(self) -> bool:
+        return bool(self.cards.max() > _SURE)
 
     def end_of(self, quad: Array) -> int:
         """-1 or 1 if it lies at an end of this outline and points out of it, and otherwise 0."""

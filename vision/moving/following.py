@@ -8,12 +8,12 @@ from dataclasses import replace
 import numpy as np
 
 from sweepkeeper.vision.moving.naming import blended, joined
-from sweepkeeper.vision.moving.tracks import Track
+from sweepkeeper.vision.moving.tracks import UPON, Track
 
 # Cosines of embeddings. Two good looks at one card give 0.9 or more, and two cards 0.5 or less, but for like pips.
 _SAME, _ALIKE, _AKIN, _UNLIKE = 0.88, 0.8, 0.6, 0.4
 _AGREED, _BORNE_OUT, _DISPUTED = 20, 5, 0.25  # odds by their readings
-_IN_PLACE, _NEAR, _UPON = 0.1, 0.35, 0.8  # card widths
+_IN_PLACE, _NEAR = 0.1, 0.35  # card widths
 _SQUARE_ON, _SKEWED = 0.08, 0.25  # radians
 _LANDING = 0.25  # seconds: nobody deals two cards so soon after each other
 _LATELY = 1.2
@@ -29,6 +29,7 @@ class Follower:
         self.tracks, self.numbered, self.is_heap = {track.number: track for track in tracks}, numbered, is_heap
         self.best_looks: dict[int, int] = {}  # for each track that is new or better seen, the position of its look
         self._seen: set[int] = set()
+        self._seen_as_face: set[int] = set()
         self._seen_clear: dict[int, Track] = {}
         self._has_panned = False
 
@@ -44,6 +45,8 @@ class Follower:
                 self.best_looks[track.number] = position
             self.tracks[track.number] = track
             self._seen.add(track.number)
+            if look.clarity:
+                self._seen_as_face.add(track.number)
             if look.clear_looks:
                 self._seen_clear[track.number] = look
         for number, look in self._seen_clear.items():
@@ -81,20 +84,19 @@ class Follower:
         """Notes what a whole face now lies on, or what has been lifted off it."""
         track = self.tracks[number]
         for other in list(self.tracks.values()):
-            if other.number in self._seen_clear or not other.clear_looks or other.slide(look) > _UPON:
+            if other.number in self._seen_clear or other.was_covered or other.slide(look) > UPON:
                 continue
-            if track.was_covered and not other.was_covered and not other.is_read:
+            if track.was_covered and not other.is_read and other.is_plain:
                 self.tracks[other.number] = replace(other, was_lifted=True)
-            elif not other.was_covered and look.last - other.last < _LATELY:
+            elif self.is_heap or (other.number not in self._seen_as_face and look.last - other.last < _LATELY):
                 self.tracks[other.number] = replace(other, was_covered=True)
-                track = replace(track, landed=track.landed or other.is_plain)
         self.tracks[number] = replace(track, was_covered=False, was_lifted=False)
 
     def _pan(self, pairs: list[tuple[Track, Track]]) -> None:
         """Where two cards or more have moved alike, it is the camera that moved, and the others go with them."""
         latest = max((track.last for track in self.tracks.values()), default=0)
-        pairs = [(track, look) for track, look in pairs if track.last == latest]
-        if len({track.number for track, _ in pairs}) < 2:
+        pairs = [(track, look) for track, look in pairs if track.last == latest and track.clarity and look.clarity]
+        if self.is_heap or len({track.number for track, _ in pairs}) < 2:
             return
         turns = [cmath.sqrt((look.across / track.across) ** 2) for track, look in pairs]
         zoom = _middle(turns)
@@ -102,9 +104,7 @@ class Follower:
         shift = _middle(shifts)
         width = abs(pairs[0][1].across)
         if 2 * sum(abs(one - shift) < _NEAR * width for one in shifts) > len(shifts):
-            self._has_panned = (
-                not self.is_heap and np.ptp([abs(look.centre - pairs[0][1].centre) for _, look in pairs]) > width
-            )
+            self._has_panned = len(pairs) > 2
             for number, track in self.tracks.items():
                 self.tracks[number] = replace(track, centre=zoom * track.centre + shift, across=zoom * track.across)
 
@@ -112,9 +112,11 @@ class Follower:
 def without_doubles(tracks: Sequence[Track]) -> tuple[Track, ...]:
     """Better looks can show that two tracks are of one card. The earlier one stays."""
     kept: list[Track] = []
+    latest = max((track.last for track in tracks), default=0)
     for track in tracks:
-        is_fresh = track.last == max(other.last for other in tracks)
-        twin = next((at for at, other in enumerate(kept) if is_fresh and _fit(other, track)), None)
+        twin = next(
+            (at for at, other in enumerate(kept) if latest in (track.last, other.last) and _fit(other, track)), None
+        )
         if twin is None:
             kept.append(track)
         else:
@@ -149,7 +151,7 @@ def _is_in_flight(track: Track) -> bool:
 def _joined(track: Track, look: Track) -> Track:
     best = look if look.clarity > track.clarity + _BETTER else track
     has_rested = _is_in_place(track, look) and track.last < look.last
-    placed = look if look.clear_looks or not track.clear_looks or look.clarity else track
+    placed = look if look.clarity or not track.clarity else track  # an index alone hardly tells where its card lies
     printed = joined(track.printed, look.printed)
     return replace(
         blended(track, look, 0.5 + 0.5 * math.tanh(_STEEPNESS * (look.clarity - track.clarity))),
@@ -157,8 +159,7 @@ def _joined(track: Track, look: Track) -> Track:
         across=placed.across,
         last=max(track.last, look.last),
         clarity=best.clarity,
-        presence=max(track.presence, look.presence),
-        proportions=best.proportions,
+        on_top=max(track.on_top, look.on_top),
         printed=printed,
         cards=printed if printed.any() else best.cards,
         by_index=track.by_index or look.by_index,

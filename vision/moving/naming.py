@@ -10,8 +10,10 @@ from sweepkeeper.vision.faces.probabilities import is_no_face, read_pattern
 from sweepkeeper.vision.faces.recognise import Recognition
 from sweepkeeper.vision.geometry import SQUARE, Array
 from sweepkeeper.vision.moving.tracks import Track
+from sweepkeeper.vision.patterns import family_of
 
 _NEAREST = 16  # designs that a track keeps: the others are too far to have a say
+_WITHOUT_ITS_INDEX = 0.9
 _FAR = 0.05  # below the last of them
 
 
@@ -32,15 +34,20 @@ def blended(track: Track, look: Track, share: float) -> Track:
 
 def by_pattern(tracks: Sequence[Track]) -> tuple[str | None, list[Track]]:
     """The pattern, and the tracks with their cards. What is printed on a card goes before its pattern."""
-    faces = [at for at, track in enumerate(tracks) if len(track.designs) and not track.by_index and track.hue is None]
+    faces = [at for at, track in enumerate(tracks) if len(track.designs) and track.hue is None]
     named = [replace(track, cards=track.printed) for track in tracks]
-    if not faces or sum(track.by_index for track in tracks) > len(faces):
+    if all(tracks[at].by_index for at in faces):
         return None, named
     recognitions = [_recognition(tracks[at]) for at in faces]
-    reading = read_pattern(recognitions, [1 - is_no_face(recognition) for recognition in recognitions])
+    presences = [(1 - is_no_face(one)) * (not tracks[at].by_index) for at, one in zip(faces, recognitions, strict=True)]
+    reading = read_pattern(recognitions, presences)
+    is_indexed = 2 * sum(track.by_index for track in tracks) > len(tracks)
+    if is_indexed and family_of(reading.pattern) != "french":
+        return None, named
     for at, cards in zip(faces, reading.probabilities, strict=True):
         if not tracks[at].printed.any():
-            named[at] = replace(tracks[at], cards=cards.astype(np.float32))
+            trust = (_WITHOUT_ITS_INDEX if is_indexed else 1) * (not tracks[at].is_blank)
+            named[at] = replace(tracks[at], cards=(trust * cards).astype(np.float32))
     return reading.pattern, named
 
 

@@ -1,5 +1,6 @@
 """Reads a pile that moves, a frame at a time."""
 
+import math
 import time
 from collections.abc import Iterable
 from dataclasses import replace
@@ -17,6 +18,7 @@ from sweepkeeper.vision.moving.looks import View
 from sweepkeeper.vision.moving.naming import by_pattern
 from sweepkeeper.vision.moving.stills import FRAME_SIDE, Stills, thumb_of
 from sweepkeeper.vision.moving.tally import Tally
+from sweepkeeper.vision.moving.tracks import Track
 from sweepkeeper.vision.packs.pack import Pack
 from sweepkeeper.vision.packs.teaching import LEAST_CARD_WIDTH, picture_at
 from sweepkeeper.vision.photo import shrunk
@@ -24,7 +26,8 @@ from sweepkeeper.vision.quality import is_dark
 
 _CROWDED = 5  # whole faces' worth of paper
 _BETWEEN_CROWDED_FRAMES = 0.55  # seconds: they are slow to read, and a card stays in several
-_MOST_TRACKS = 80
+_MEMORY = 3.0  # seconds
+_MOST_FAINT = 20
 _ENOUGH_TO_TELL = 3
 
 
@@ -51,19 +54,26 @@ def watch(frame: Array, seconds: float, tally: Tally, pack: Pack | None = None) 
     follower = Follower(tally.tracks, tally.numbered, tally.is_heap)
     follower.follow([look.track for look in looks])
     pattern, named = by_pattern(list(follower.tracks.values())) if looks else (tally.pattern, list(tally.tracks))
-    width, ranks = view.card_width, [corner.size for corner in view.corners if corner.cards.max() > 0.9]
+    width, ranks = view.card_width, [corner.size for corner in view.corners if corner.is_sure]
     after = replace(
         tally,
-        tracks=without_doubles(named)[:_MOST_TRACKS],
+        tracks=without_doubles(named),
         numbered=follower.numbered,
-        began=seconds if tally.began is None else tally.began,
         seconds=seconds,
         rank_height=float(np.median(ranks)) / width if ranks and width else tally.rank_height,
-        is_crowded=not tally.is_heap and sum(face.support for face in view.faces) > _CROWDED,
+        is_crowded=not tally.is_heap and sum(seen.face.support for seen in view.faces) > _CROWDED,
         pattern=pattern,
     )
     crops = {number: _crop(view, looks[position].quad) for number, position in follower.best_looks.items()}
-    return replace(after, flaws=_flaws(view, after)), crops
+    return replace(after, tracks=_worth_keeping(after), flaws=_flaws(view, after)), crops
+
+
+def _worth_keeping(tally: Tally) -> tuple[Track, ...]:
+    """A faint track is forgotten once it is plain that it is no card."""
+    counted = [track for track in tally.tracks if track.number in tally.presences or track.is_plain or track.is_out]
+    horizon = min(tally.seconds - _MEMORY, min((track.first for track in counted[-_ENOUGH_TO_TELL:]), default=math.inf))
+    faint = [track for track in tally.tracks if track.last > horizon and all(track is not one for one in counted)]
+    return tuple(sorted(counted + faint[-_MOST_FAINT:], key=lambda track: track.number))
 
 
 def _crop(view: View, quad: Array) -> bytes:
@@ -76,7 +86,7 @@ def _flaws(view: View, tally: Tally) -> tuple[Flaw, ...]:
     counted = tally.counted
     if is_dark(view.photo.level(0)) and view.faces:
         return ("dark",)
-    if view.clear and (view.card_width or 0) < LEAST_CARD_WIDTH:
+    if any(seen.is_clear for seen in view.faces) and (view.card_width or 0) < LEAST_CARD_WIDTH:
         return ("far",)
     if not tally.teaching and len(counted) >= _ENOUGH_TO_TELL and 2 * sum(one.read for one in counted) < len(counted):
         return ("unknown-pack",)

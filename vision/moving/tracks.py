@@ -2,18 +2,21 @@
 
 import cmath
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sweepkeeper.scorer.cards import ALL_CARDS, Card
-from sweepkeeper.vision.faces.designs import DESIGNS, NO_FACE, NUMERAL
+from sweepkeeper.vision.faces.designs import DESIGNS, NO_FACE, NUMERAL, Design
 
 Vector = NDArray[Any]
 
+UPON = 0.8  # card widths between two cards, one of which hides most of the other
+
 _NAMED, _SURE = 0.6, 0.95
-_COURTS = np.array([[card.suit == suit and card.rank in "JQK" for card in ALL_CARDS] for suit in "CDHS"])
+_COURTS = np.array([[card.suit == suit and card.rank in "JQK" for card in ALL_CARDS] for suit in "CDHS"], np.float32)
 
 
 @dataclass(frozen=True)
@@ -25,50 +28,64 @@ class Track:
     across: complex  # from the left edge to the right
     first: float  # seconds
     last: float
-    clarity: float  # of the best look, from which the crop, the embedding and the cosines are
-    presence: float
+    on_top: float  # when it was last seen with no card on it, or -1
+    clarity: float  # of the best look, from which the crop is
     embedding: Vector  # in bytes, and empty if the face classifier never saw the card
     designs: Vector  # the numbers of the nearest designs
     cosines: Vector  # with them
-    printed: Vector  # the probability of each card by its index, its numeral or a taught picture
+    printed: Vector  # the probability of each card by its index, its numeral, its pips or a taught picture
     cards: Vector  # and by all that is known; what they leave short of 1 is "some card, not read"
+    glance: Vector  # a tiny picture of its ink, while it is unread and lately seen
     by_index: bool = False
     hue: float | None = None
-    proportions: float | None = None  # its length over its width
     looks: int = 1
     clear_looks: int = 0  # those that showed the whole face
     has_rested: bool = False  # it was seen twice in one place
-    landed: bool = False  # on another card
     was_covered: bool = False
     was_lifted: bool = False  # off the heap, unread, to be shown again
     is_out: bool = False  # the player took it out
 
-    @property
+    @cached_property
+    def certainty(self) -> float:
+        """The probability of the likeliest card."""
+        return float(self.cards.max())
+
+    @cached_property
     def card(self) -> Card | None:
-        return ALL_CARDS[self.cards.argmax()] if self.cards.max() >= _NAMED else None
+        return ALL_CARDS[self.cards.argmax()] if self.certainty >= _NAMED else None
+
+    @cached_property
+    def shares(self) -> Vector:
+        """The probability of each card, if it is a card at all."""
+        return np.asarray(self.cards + max(1 - float(self.cards.sum()), 0) / len(ALL_CARDS))
+
+    @cached_property
+    def is_court(self) -> bool:
+        """Of a known suit."""
+        return bool((_COURTS @ self.cards).max() >= _NAMED)
 
     @property
     def is_sure(self) -> bool:
-        return bool(self.cards.max() >= _SURE)
+        return self.certainty >= _SURE
 
     @property
     def is_read(self) -> bool:
-        return self.card is not None or bool((_COURTS @ self.cards).max() >= _NAMED)
+        return self.card is not None or self.is_court
+
+    @cached_property
+    def design(self) -> Design | None:
+        return DESIGNS[self.designs[0]] if len(self.designs) else None
 
     @property
     def is_blank(self) -> bool:
         """Whether the classifier saw no face on it, as under glare."""
-        return bool(len(self.designs)) and DESIGNS[self.designs[0]] == NO_FACE and not self.is_read
+        return self.design == NO_FACE and not self.printed.any()
 
     @property
     def is_plain(self) -> bool:
         """Whether it is plainly a card, read or not."""
-        return bool(self.clear_looks) and (self.is_sure or (self.has_rested and not self.is_blank))
-
-    @property
-    def is_numeral(self) -> bool:
-        is_like_one = bool(len(self.designs)) and DESIGNS[self.designs[0]] == NUMERAL
-        return self.hue is not None or (is_like_one and not self.cards.any())
+        is_steady = self.clear_looks > 1 and (self.is_read or self.has_rested)
+        return not self.is_blank and (is_steady or (self.is_sure and self.clear_looks > 0))
 
     @property
     def width(self) -> float:
@@ -76,20 +93,24 @@ class Track:
 
     def slide(self, other: "Track") -> float:
         """How far apart the two lie, in card widths."""
-        return abs(self.centre - other.centre) / max(abs(self.across), abs(other.across))
+        return abs(self.centre - other.centre) / max(self.width, other.width)
 
     def turn(self, other: "Track") -> float:
         """The angle between them, in radians. A card that is half turned lies as before."""
         return abs(cmath.phase((self.across / other.across) ** 2)) / 2
 
-    def likeness(self, other: "Track") -> float | None:
-        """The cosine of their embeddings. To the classifier, all cards with numerals are one."""
-        if any(not len(track.embedding) or track.is_numeral for track in (self, other)):
+    @cached_property
+    def _direction(self) -> Vector | None:
+        """To the classifier all cards with numerals are one, so theirs tells nothing."""
+        if not self.design or self.hue is not None or (self.design == NUMERAL and not self.cards.any()):
             return None
-        one, another = self.embedding.astype(np.float32), other.embedding.astype(np.float32)
-        return float(one @ another / np.sqrt((one @ one) * (another @ another)))
+        return np.asarray(self.embedding / np.linalg.norm(self.embedding), np.float32)
+
+    def likeness(self, other: "Track") -> float | None:
+        """The cosine of their embeddings."""
+        one, another = self._direction, other._direction
+        return None if one is None or another is None else float(one @ another)
 
     def odds(self, other: "Track") -> float:
         """How much likelier their readings are if they are of one card than if they are of two."""
-        one, another = (track.cards + (1 - track.cards.sum()) / len(ALL_CARDS) for track in (self, other))
-        return float(len(ALL_CARDS) * one @ another)
+        return float(len(ALL_CARDS) * (self.shares @ other.shares))
