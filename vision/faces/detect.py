@@ -30,7 +30,6 @@ _LONGEST_SIDE = 1024
 _LEAST_SUPPORT = 0.1
 _REACH = 0.18  # card widths within which two votes are for one card; neighbours in a ribbon are 0.4 or more apart
 _CROP_SIZE = (100, 156)
-_ALTERNATE = np.array([1, -1, 1, -1])
 
 _detector = Network(WEIGHTS / "face_detector.onnx")
 _coarse_votes: "WeakKeyDictionary[ImagePyramid, Votes]" = WeakKeyDictionary()
@@ -46,7 +45,6 @@ class Votes:
     centres: Array  # in the photo's pixels, like the sizes
     sizes: Array
     turns: Array  # the direction of the short sides and of the long, as doubled angles
-    keystones: Array  # in card widths, how far each corner is from a parallelogram's
     errors: Array  # the network's own estimate, in card widths
     probabilities: Array
 
@@ -158,7 +156,6 @@ def detect(photo: ImagePyramid, scale: float, network: Network = _detector) -> V
         centres=((cells[:, ::-1] + 0.5) * CELL + rows[:, 1:3] * UNIT) / scale - 0.5,
         sizes=np.exp(rows[:, 3:5]) * (UNIT, 1.6 * UNIT) / scale,
         turns=rows[:, 5:9:2] + 1j * rows[:, 6:9:2],
-        keystones=rows[:, 10::2].sum(axis=1) + 1j * rows[:, 11::2].sum(axis=1),  # 0 from a network that tells none
         errors=np.exp(rows[:, 9]),
         probabilities=1 / (1 + np.exp(-rows[:, 0])),
     )
@@ -184,7 +181,7 @@ def cluster_votes(votes: Votes) -> list[Face]:
             centre, turn = share @ centres, share @ turns
         members = free & (apart < 1.5)
         free[members] = free[seed] = False
-        quad = _outline(votes, centre, share)
+        quad = _outline(centre, share @ votes.sizes, share @ votes.turns)
         support = members.sum() * votes.cell_area / max(area(quad), 1)
         if support >= _LEAST_SUPPORT:
             probability = float(votes.probabilities[members].mean())
@@ -196,7 +193,7 @@ def face_at(votes: Votes, chosen: Array) -> Face:
     """The one face that these votes make, whether they agree or not."""
     share = chosen / votes.errors**2
     share /= share.sum()
-    quad = _outline(votes, complex(*share @ votes.centres), share)
+    quad = _outline(complex(*share @ votes.centres), share @ votes.sizes, share @ votes.turns)
     support = float(chosen.sum()) * votes.cell_area / max(area(quad), 1)
     return Face(quad, support, float(votes.probabilities[chosen].mean()), chosen * 1.0, is_leftover=True)
 
@@ -212,11 +209,10 @@ def detection_of(
     return Detection((outline,), plain, crop, covers=tuple(tuple((x, y) for x, y in cover) for cover in in_crop))
 
 
-def _outline(votes: Votes, centre: complex, share: Array) -> Array:
-    size, turns = share @ votes.sizes, share @ votes.turns
+def _outline(centre: complex, size: Array, turns: Array) -> Array:
     square = np.sqrt(turns[0] - turns[1] + 1e-9)
     across, along = np.exp(0.5j * np.angle(turns))
     across *= 1 if (across / square).real > 0 else -1
     along *= 1 if (along / square).imag > 0 else -1
-    corners = centre + (SQUARE - 0.5) @ (size * (across, along)) + share @ votes.keystones * size[0] * _ALTERNATE
+    corners = centre + (SQUARE - 0.5) @ (size * (across, along))
     return np.stack([corners.real, corners.imag], axis=1)

@@ -37,7 +37,8 @@ class Numeral:
         return {Card(RANKS[n], s): float(value) * suits[s] for n, value in enumerate(self.values) for s in suits}
 
 
-def read_numeral(colours: Array, ink: Array, shown: Array) -> Numeral | None:
+def read_numeral(colours: Array, ink: Array, shown: Array, *, is_expected: bool = False) -> Numeral | None:
+    """A numeral `is_expected` once other cards of the pack have had one."""
     height, width = ink.shape
     inner = np.pad(np.ones((height - 8, width - 8), bool), 4)  # so that the table joins nothing up
     glyphs = glyphs_in(ink & inner, colours, 0.0008)
@@ -58,10 +59,10 @@ def read_numeral(colours: Array, ink: Array, shown: Array) -> Numeral | None:
     in_both_scripts = len(backing) > 1 and bool((scripts.max(axis=0) > 0.2).all())
     is_large = any(glyph.box[3] > _LARGE for glyph in backing)
     # Alone, a small numeral is some other pack's index, and any stick looks like a 1.
-    if not (in_both_scripts or (is_large and _stands_clear(backing[0], colours))):
+    if not (in_both_scripts or (is_large and (is_expected or _stands_clear(backing[0], colours)))):
         return None
     trust = 0.995 if in_both_scripts else 0.985 * float(backing[0].numerals.sum())
-    if len(backing) < len(numerals) or (value == 0 and not in_both_scripts):
+    if len(backing) < len(numerals) or (value == 0 and not in_both_scripts and not is_expected):
         trust *= 0.85
     if not in_both_scripts:  # half of a 10 may be covered
         trust *= ramp(float(shown[height // 6 : -height // 6, width // 6 : -width // 6].mean()), 0.7, 0.95, floor=0.7)
@@ -85,8 +86,9 @@ def _stands_clear(numeral: Glyph, colours: Array) -> bool:
     near, far = (cv2.dilate(numeral.mask.view(np.uint8), np.ones((reach, reach), np.uint8)) for reach in (7, 13))
     ground = colours[far > near] + 0.1
     tints = ground / ground.max(axis=1, keepdims=True)
-    is_even = ground.max(axis=1).std() < 0.2 or numeral.colour.min() > 0.72  # a deep ground passes for shade in parts
-    return bool(numeral.mottle < 0.07 and np.linalg.norm(tints.std(axis=0)) < 0.08 and is_even)
+    if numeral.colour.min() > 0.72:  # beside white, part of a deep ground is taken for shade
+        return bool(numeral.mottle < 0.07 and np.linalg.norm(tints.std(axis=0)) < 0.14)
+    return bool(numeral.mottle < 0.07 and np.linalg.norm(tints.std(axis=0)) < 0.08 and ground.max(axis=1).std() < 0.2)
 
 
 def _with_tens_joined(glyphs: list[Glyph], colours: Array) -> list[Glyph]:

@@ -25,13 +25,18 @@ class Signs:
     numeral: Numeral | None = None
 
 
-def read_signs(photo: ImagePyramid, votes: Votes, seen: SeenFace) -> Signs:
-    quad = snapped(photo, seen.face.quad) if seen.lies_clear else seen.face.quad
+def flattened(photo: ImagePyramid, votes: Votes, quad: Array, covers: list[Array]) -> tuple[Array, Array, Array]:
+    """A face's colours, where it has ink, and where it shows."""
     colours = evenly_lit(photo.rectified(quad, _SIZE), _SIZE[0])
     to_photo = homography(frame(*_SIZE), quad)
     shown = warp(votes.faces_map, votes.from_photo @ to_photo, _SIZE)
-    shown *= shown_mask(np.linalg.inv(to_photo), _SIZE, photo.corners, seen.covers)
-    ink = whiteness(colours) < 0.62
+    shown *= shown_mask(np.linalg.inv(to_photo), _SIZE, photo.corners, covers)
+    return colours, whiteness(colours) < 0.62, shown
+
+
+def read_signs(photo: ImagePyramid, votes: Votes, seen: SeenFace) -> Signs:
+    quad = snapped(photo, seen.face.quad) if seen.lies_clear else seen.face.quad
+    colours, ink, shown = flattened(photo, votes, quad, seen.covers)
     pips = read_french(colours, ink, shown)
     if sum(pips.values()) < 0.5 and (numeral := read_numeral(colours, ink, shown)):
         return Signs(half_turned(quad) if numeral.is_upside_down else quad, {}, numeral)

@@ -65,7 +65,8 @@ def own_corners(quad: Array, corners: list[Corner], beneath: Collection[int]) ->
 
     On a heap an outline is rough, and takes in corners of the cards below. But only the top card shows both its ends.
     """
-    ends = {corner: end for corner in corners if (end := corner.end_of(quad))}
+    turned = np.roll(quad, 1, axis=0)  # at a slant, the detector can take a card's width for its length
+    ends = {corner: end for corner in corners if (end := corner.end_of(quad) or corner.end_of(turned))}
 
     def claim(card: int) -> float:
         clarities = [[one.cards[card] for one in ends if ends[one] == end] for end in (-1, 1)]

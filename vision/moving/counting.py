@@ -18,9 +18,10 @@ _BETWEEN_FRAMES = 0.1  # seconds
 _SLACK = 0.25  # of a beat
 _A_WHILE = 0.35  # seconds in which a card that was seen in flight has landed
 _SAME_PLACE = 0.36  # card widths: neighbours in a ribbon are 0.4 or more apart
-_CARD_SIZED = 0.75, 1.35  # of the usual width
+_CARD_SIZED = 0.7, 1.4  # of the usual width
 _UNLIKE, _ALIKE = 0.4, 0.7
-_WELL_READ = 0.8
+_WELL_READ, _SURE_AT_ONCE = 0.8, 0.95
+_LANDING = 0.16  # seconds: a card that is covered sooner was the next one, in flight
 _MAY_BE_ANOTHER_PILES = 0.5
 _FAINT = 0.95  # the probability that a faint track is a card, once it is counted
 
@@ -34,22 +35,27 @@ def is_heap(tracks: Sequence[Track]) -> bool:
 def presences(tracks: Sequence[Track], now: float) -> dict[int, float]:
     """By number, the tracks that count, each with the probability that it is a card of the pile."""
     plain = [track for track in tracks if track.is_plain]
+    usual = median(track.width for track in plain) if plain else None
+    tracks = sorted((track for track in tracks if _is_card_sized(track, usual)), key=lambda track: track.first)
     is_known = 2 * sum(track.is_read for track in plain) > len(plain)
-    firm = [track for track in plain if _is_firm(track) or not is_known]
-    usual = median(track.width for track in firm) if firm else None
-    faint = [track for track in tracks if not any(track is one for one in firm) and _is_card_sized(track, usual)]
+    firm = [track for track in tracks if _is_firm(track, tracks) or (track.is_plain and not is_known)]
+    faint = [track for track in tracks if all(track is not one for one in firm)]
     if is_heap(tracks) or not any(_lie_side_by_side(*pair) for pair in pairwise(firm)):
-        return _on_a_heap(sorted(firm, key=lambda track: track.first), faint, now)
+        return _on_a_heap(firm, faint, now)
     return _in_a_spread(firm, faint)
 
 
-def _is_firm(track: Track) -> bool:
-    if track.clear_looks == 1:
-        return track.by_index or track.certainty > 0.975
-    return track.certainty > 0.9 or (track.is_read and track.card is None)
+def _is_firm(track: Track, tracks: Sequence[Track]) -> bool:
+    if track.clear_looks != 1:
+        return track.is_plain and (track.certainty > _WELL_READ or (track.is_court and not track.card))
+    later = (other for other in tracks if other.clear_looks and 0 < other.first - track.on_top < _LANDING)
+    is_overtaken = any(track.slide(other) < UPON for other in later)
+    return track.certainty > (_WELL_READ if track.was_covered else _SURE_AT_ONCE) and not is_overtaken
 
 
 def _is_card_sized(track: Track, usual: float | None) -> bool:
+    if track.is_sure and track.looks > 1:
+        return True
     return not usual or _CARD_SIZED[0] < track.width / usual < _CARD_SIZED[1]
 
 
@@ -102,10 +108,12 @@ def _may_be_dealt(track: Track, before: Track | None, after: Track | None, now: 
     if neighbours and all(track.slide(one) > UPON for one in neighbours) and not track.is_sure:
         return False
     is_steady = track.clear_looks > 1 and track.has_rested
-    if not before or not after:
-        is_read = track.is_read and track.clear_looks > 0 and (track.is_sure or now - track.last > _A_WHILE)
-        if not is_read and not (is_steady and (neighbours or not track.is_blank)):
+    if not after:  # the top card stays in sight, so there will be a better look at it
+        is_read = track.is_read and track.clear_looks > 0 and now - track.last > _A_WHILE
+        if not is_read and not (is_steady and (before or not track.is_blank)):
             return False
+    elif not before and not is_steady:
+        return track.clear_looks > 0 and not track.is_blank and after.first - track.last > _LANDING
     if before and before.on_top >= track.on_top and track.slide(before) < UPON:  # it did not stay on that card
         return track.is_sure or (is_steady and (track.likeness(before) or 1) < _UNLIKE)
     return True
@@ -120,13 +128,13 @@ def _room(track: Track, before: Track | None, after: Track | None, beat: float, 
         free = max(before.on_top, before.first + _ON_TOP * beat / 2)
     room = ((after.first if after else now + beat) - free - _BETWEEN_FRAMES) / beat
     is_distinct = all(_is_distinct(track, one) for one in (before, after) if one)
-    is_own = is_distinct and (track.is_sure or (track.clear_looks > 1 and (track.has_rested or track.is_read)))
+    is_own = is_distinct and track.looks > 1 and (track.is_sure or (track.clear_looks > 1 and track.has_rested))
     return max(math.floor(room + _SLACK * is_distinct), is_own)
 
 
 def _is_distinct(track: Track, other: Track) -> bool:
     likeness = track.likeness(other)
-    return track.odds(other) < 1 or (likeness is not None and likeness < _ALIKE)
+    return track.odds(other) < 1 or (track.is_blank if likeness is None else likeness < _ALIKE)
 
 
 def _differ(one: Track, other: Track, beat: float) -> bool:

@@ -4,18 +4,18 @@ import cmath
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median
 
-import numpy as np
-
+from sweepkeeper.vision.faces.designs import NUMERAL
 from sweepkeeper.vision.moving.naming import blended, joined
 from sweepkeeper.vision.moving.tracks import UPON, Track
 
-# Cosines of embeddings. Two good looks at one card give 0.9 or more, and two cards 0.5 or less, but for like pips.
-_SAME, _ALIKE, _AKIN, _UNLIKE = 0.88, 0.8, 0.6, 0.4
+# Cosines of embeddings. One card at rest gives 0.96 or more. Two give 0.5 or less, but up to 0.94 with like pips.
+_SAME, _ALIKE, _AKIN, _UNLIKE = 0.95, 0.85, 0.6, 0.4
 _AGREED, _BORNE_OUT, _DISPUTED = 20, 5, 0.25  # odds by their readings
 _IN_PLACE, _NEAR = 0.1, 0.35  # card widths
 _SQUARE_ON, _SKEWED = 0.08, 0.25  # radians
-_LANDING = 0.25  # seconds: nobody deals two cards so soon after each other
+_LANDING = 0.22  # seconds: nobody deals two cards so soon after each other
 _LATELY = 1.2
 _OTHER_HUE = 30  # degrees
 _STEEPNESS = 8
@@ -28,9 +28,7 @@ class Follower:
     def __init__(self, tracks: Sequence[Track], numbered: int, is_heap: bool) -> None:
         self.tracks, self.numbered, self.is_heap = {track.number: track for track in tracks}, numbered, is_heap
         self.best_looks: dict[int, int] = {}  # for each track that is new or better seen, the position of its look
-        self._seen: set[int] = set()
-        self._seen_as_face: set[int] = set()
-        self._seen_clear: dict[int, Track] = {}
+        self._seen: dict[int, Track] = {}  # the clearest look at each
         self._has_panned = False
 
     def follow(self, looks: Sequence[Track]) -> None:
@@ -44,13 +42,10 @@ class Follower:
             if not earlier or track.clarity > earlier.clarity:
                 self.best_looks[track.number] = position
             self.tracks[track.number] = track
-            self._seen.add(track.number)
-            if look.clarity:
-                self._seen_as_face.add(track.number)
+            self._seen[track.number] = max(look, self._seen.get(track.number, look), key=lambda one: one.clarity)
+        for number, look in self._seen.items():
             if look.clear_looks:
-                self._seen_clear[track.number] = look
-        for number, look in self._seen_clear.items():
-            self._lay(number, look)
+                self._lay(number, look)
 
     def _known(self, look: Track) -> int | None:
         """The track that it is by what it shows, wherever it lies."""
@@ -60,21 +55,25 @@ class Follower:
     def _in_place(self, look: Track) -> int | None:
         """The track that it is by where it lies, although one of them was poorly seen."""
         waiting = [track for track in self.tracks.values() if track.number not in self._seen and not track.was_covered]
-        for track in sorted(waiting, key=lambda track: (-track.last, track.slide(look))):
-            likeness, waited = track.likeness(look) or 0, look.last - track.last
-            is_near = track.slide(look) < _NEAR and track.turn(look) < _SKEWED
-            is_printed = track.by_index and look.by_index
-            if _is_in_place(track, look) and waited < _LATELY and likeness > _SAME and not is_printed:
-                return track.number
-            if _are_two(track, look):
-                continue
-            if is_near and waited < _LATELY and track.odds(look) > _BORNE_OUT and track.likeness(look) is None:
-                return track.number
-            if is_near and (self._has_panned or (waited < _LATELY and likeness > _AKIN)):
-                return track.number
-            if look.clear_looks and (track.was_lifted or (_is_in_flight(track) and waited < _LANDING)):
-                return track.number
-        return None
+        waiting.sort(key=lambda track: (-track.last, track.slide(look)))
+        return next((track.number for track in waiting if self._goes_on(track, look)), None)
+
+    def _goes_on(self, track: Track, look: Track) -> bool:
+        likeness, is_recent = track.likeness(look), look.last - track.last < _LATELY
+        if _is_in_place(track, look) and is_recent and (likeness or 0) > _SAME and not look.by_index:
+            return True
+        if _are_two(track, look):
+            return False
+        if look.clear_looks and track.was_lifted:
+            return True
+        is_near = track.slide(look) < _NEAR and track.turn(look) < _SKEWED
+        is_landing = look.last - track.first < _LANDING and track.slide(look) < UPON and not track.is_plain
+        if is_near and self._has_panned:
+            return True
+        if likeness is None:
+            return is_recent and is_near and track.odds(look) > _BORNE_OUT
+        # Of two unnamed cards, nothing but their likeness says that they are two.
+        return likeness > _AKIN and (is_landing or (is_recent and is_near and bool(track.card or look.card)))
 
     def _arrived(self, look: Track) -> Track:
         self.numbered += 1
@@ -84,11 +83,12 @@ class Follower:
         """Notes what a whole face now lies on, or what has been lifted off it."""
         track = self.tracks[number]
         for other in list(self.tracks.values()):
-            if other.number in self._seen_clear or other.was_covered or other.slide(look) > UPON:
+            seen = self._seen.get(other.number)
+            if other.was_covered or (seen and seen.clear_looks) or other.slide(look) > UPON:
                 continue
-            if track.was_covered and not other.is_read and other.is_plain:
+            if track.was_covered and not other.is_read and other.has_rested:
                 self.tracks[other.number] = replace(other, was_lifted=True)
-            elif self.is_heap or (other.number not in self._seen_as_face and look.last - other.last < _LATELY):
+            elif self.is_heap or (not (seen and seen.clarity) and look.last - other.last < _LATELY):
                 self.tracks[other.number] = replace(other, was_covered=True)
         self.tracks[number] = replace(track, was_covered=False, was_lifted=False)
 
@@ -98,12 +98,10 @@ class Follower:
         pairs = [(track, look) for track, look in pairs if track.last == latest and track.clarity and look.clarity]
         if self.is_heap or len({track.number for track, _ in pairs}) < 2:
             return
-        turns = [cmath.sqrt((look.across / track.across) ** 2) for track, look in pairs]
-        zoom = _middle(turns)
+        zoom = _middle([cmath.sqrt((look.across / track.across) ** 2) for track, look in pairs])
         shifts = [look.centre - zoom * track.centre for track, look in pairs]
         shift = _middle(shifts)
-        width = abs(pairs[0][1].across)
-        if 2 * sum(abs(one - shift) < _NEAR * width for one in shifts) > len(shifts):
+        if 2 * sum(abs(one - shift) < _NEAR * pairs[0][1].width for one in shifts) > len(shifts):
             self._has_panned = len(pairs) > 2
             for number, track in self.tracks.items():
                 self.tracks[number] = replace(track, centre=zoom * track.centre + shift, across=zoom * track.across)
@@ -114,10 +112,8 @@ def without_doubles(tracks: Sequence[Track]) -> tuple[Track, ...]:
     kept: list[Track] = []
     latest = max((track.last for track in tracks), default=0)
     for track in tracks:
-        twin = next(
-            (at for at, other in enumerate(kept) if latest in (track.last, other.last) and _fit(other, track)), None
-        )
-        if twin is None:
+        twins = (at for at, other in enumerate(kept) if latest in (track.last, other.last) and _fit(other, track))
+        if (twin := next(twins, None)) is None:
             kept.append(track)
         else:
             kept[twin] = _joined(kept[twin], track)
@@ -126,12 +122,13 @@ def without_doubles(tracks: Sequence[Track]) -> tuple[Track, ...]:
 
 def _fit(track: Track, look: Track) -> float:
     """Above 0 if they are plainly one card."""
-    odds, likeness = track.odds(look), track.likeness(look)
-    if odds > _AGREED and (likeness is None or likeness > _UNLIKE or (track.by_index and look.by_index)):
-        return 1 + (likeness or 0)
-    if not likeness or _are_two(track, look) or track.is_blank:
+    likeness, is_printed = track.likeness(look), track.by_index and look.by_index
+    if track.card and track.card == look.card and track.odds(look) > _AGREED:
+        return 1 + (likeness or 0) if likeness is None or likeness > _UNLIKE or is_printed else 0
+    if not likeness or likeness < _ALIKE or track.is_blank or track.design == NUMERAL or _are_two(track, look):
         return 0
-    return likeness if likeness > (_SAME if track.was_covered else _ALIKE) else 0
+    is_named = bool(track.card or look.card) and not track.was_covered
+    return likeness if is_named or likeness > _SAME else 0
 
 
 def _are_two(track: Track, look: Track) -> bool:
@@ -144,31 +141,28 @@ def _is_in_place(track: Track, look: Track) -> bool:
     return track.slide(look) < _IN_PLACE and track.turn(look) < _SQUARE_ON
 
 
-def _is_in_flight(track: Track) -> bool:
-    return bool(track.clear_looks) and not track.has_rested and not track.is_read
-
-
 def _joined(track: Track, look: Track) -> Track:
     best = look if look.clarity > track.clarity + _BETTER else track
     has_rested = _is_in_place(track, look) and track.last < look.last
-    placed = look if look.clarity or not track.clarity else track  # an index alone hardly tells where its card lies
+    later, earlier = (look, track) if look.last >= track.last else (track, look)
+    placed = later if later.clarity or not earlier.clarity else earlier  # an index alone hardly places its card
     printed = joined(track.printed, look.printed)
     return replace(
         blended(track, look, 0.5 + 0.5 * math.tanh(_STEEPNESS * (look.clarity - track.clarity))),
         centre=placed.centre,
         across=placed.across,
-        last=max(track.last, look.last),
-        clarity=best.clarity,
+        last=later.last,
         on_top=max(track.on_top, look.on_top),
+        clarity=best.clarity,
         printed=printed,
         cards=printed if printed.any() else best.cards,
         by_index=track.by_index or look.by_index,
-        hue=track.hue if best.hue is None else best.hue,
-        looks=track.looks + look.looks * (track.last < look.last),
+        hue=best.hue or track.hue or look.hue,
+        looks=track.looks + look.looks * (track.last != look.last),
         clear_looks=track.clear_looks + look.clear_looks,
         has_rested=track.has_rested or look.has_rested or has_rested,
     )
 
 
 def _middle(values: list[complex]) -> complex:
-    return complex(np.median(np.real(values)), np.median(np.imag(values)))
+    return complex(median(value.real for value in values), median(value.imag for value in values))

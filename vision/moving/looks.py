@@ -8,10 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from sweepkeeper.scorer.cards import ALL_CARDS, Card
-from sweepkeeper.vision.faces.detect import Face, cluster_votes, detect
+from sweepkeeper.vision.faces.detect import Face, Votes, cluster_votes, detect
+from sweepkeeper.vision.faces.numerals import read_numeral
+from sweepkeeper.vision.faces.pips import read_french
 from sweepkeeper.vision.faces.probabilities import is_latin_suited, is_settled
 from sweepkeeper.vision.faces.recognise import recognise
-from sweepkeeper.vision.faces.signs import read_signs
+from sweepkeeper.vision.faces.signs import flattened
 from sweepkeeper.vision.faces.spanish import with_margins
 from sweepkeeper.vision.faces.stacking import covers_of, distinct
 from sweepkeeper.vision.faces.survey import SeenFace, other_way_up
@@ -30,8 +32,10 @@ _CLEAR = 0.6  # the support of a face that nothing but a thumb covers
 _GLIMPSED = 0.3
 _IN_FRAME = 0.7
 _GRAZED = 0.15
-_LEAST_PROBABILITY = 0.7
-_SIDE, _LEAST_WIDTH = 224, 40  # of the frame and of a card, in the pixels that the network sees
+_LEAST_PROBABILITY = 0.65
+_BEST_WIDTH, _LARGEST_SIDE = 46, 448  # of a card and of the frame, in the pixels that the network sees
+_GUESSES = np.array([0.19, 0.32])  # card widths, as shares of the frame
+_SQUARISH = 1.3  # seen at a slant, a card can be wider than it is long
 _WELL_READ = 0.8
 _NARROWEST, _WIDEST = 0.62, 1.6  # of the usual width
 _SEVERAL = 3  # faces, for whose indices the whole frame is searched
@@ -61,16 +65,17 @@ class View:
 
     def __init__(self, frame: Array, seconds: float, tally: Tally, pack: Pack | None) -> None:
         self.photo, self.seconds, self.tally, self.pack = ImagePyramid(frame), seconds, tally, pack
-        self.votes = detect(self.photo, self._scale(), _detector)
+        self.votes = self._votes()
         faces = [face for face in distinct(cluster_votes(self.votes)) if self._may_be_a_card(face)]
         above = covers_of(faces, self.votes)
         self.faces = [self._seen(face, [faces[at] for at in uppers]) for face, uppers in zip(faces, above, strict=True)]
         self.corners: list[Corner] = []
 
-    def _scale(self) -> float:
-        """The network takes cards of any size, but small ones are better enlarged."""
-        side = max(self.photo.width, self.photo.height)
-        return min(max(_SIDE / side, _LEAST_WIDTH / (self.tally.card_width or side)), 2 * _SIDE / side)
+    def _votes(self) -> Votes:
+        """Until a card has shown its width, the guess that finds the most is taken."""
+        side, known = max(self.photo.width, self.photo.height), self.tally.card_width
+        scales = [min(_BEST_WIDTH / width, _LARGEST_SIDE / side) for width in ([known] if known else _GUESSES * side)]
+        return max((detect(self.photo, scale, _detector) for scale in scales), key=lambda votes: votes.quality)
 
     def _may_be_a_card(self, face: Face) -> bool:
         width = dimensions(face.quad)[0]
@@ -109,8 +114,8 @@ class View:
         looks, loose = [], self.corners
         for seen in wanted:
             own = own_corners(seen.face.quad, loose, beneath if seen.is_on_top else ())
-            if not own and tally.is_heap:
-                own = [corner for corner in loose if corner.is_sure and corner.card not in known][:1]
+            if not own and seen.is_clear and (tally.is_heap or len(wanted) == 1):
+                own = [corner for corner in loose if corner.is_sure and corner.card not in beneath][:1]
             loose = [corner for corner in loose if corner not in own]
             looks.append(self._look(seen, own))
         if not tally.is_heap:
@@ -130,7 +135,8 @@ class View:
         track = self._track(face.quad, seen.clarity, seen.is_on_top, seen.is_clear)
         if corners:
             track = _with_printed(track, reduce(joined, (corner.cards for corner in corners)), by_index=True)
-        if self._is_indexed() and (track.is_sure or not seen.is_on_top):
+        is_known = track.is_sure and any(track.card == other.card and other.design for other in self.tally.tracks)
+        if self._is_indexed() and (is_known or not seen.is_on_top):
             return Look(replace(track, clarity=track.clarity + _WELL_READ * track.certainty), face.quad)
         recognition = recognise(self.photo, [face.quad], [covers], self.votes)[0]
         is_latin = is_latin_suited(recognition) > 0.5 and not self._is_indexed()
@@ -139,13 +145,17 @@ class View:
         if not track.by_index and not is_settled(recognition) and seen.is_clear and not self._has_numerals():
             quad = other_way_up(recognition.quad, face.quad)
             recognition = recognition.averaged(recognise(self.photo, [quad], [covers], self.votes)[0])
+            width, length = dimensions(face.quad)
+            if length < _SQUARISH * width and not is_settled(recognition):
+                turned = recognise(self.photo, [np.roll(face.quad, 1, axis=0)], [covers], self.votes)[0]
+                recognition = max(recognition, turned, key=lambda one: one.cosines.max())
         track = replace(with_recognition(track, recognition), clarity=track.clarity + float(recognition.cosines.max()))
         if not track.by_index:
             track = self._without_index(track, SeenFace(face, recognition, covers, False, False), is_latin)
         return Look(track, recognition.quad)
 
     def _has_numerals(self) -> bool:
-        return sum(track.hue is not None for track in self.tally.tracks) > _ENOUGH
+        return sum(track.hue is not None for track in self.tally.tracks if track.is_plain) >= _ENOUGH
 
     def _without_index(self, track: Track, seen: SeenFace, is_latin: bool) -> Track:
         pattern, named = by_pattern([*self.tally.tracks, track])
@@ -155,12 +165,13 @@ class View:
             return _with_printed(track, taught_probabilities(self.photo, self.votes, seen, known, self.pack))
         if pattern == "spanish":
             return _with_printed(track, with_margins(self.photo, seen.recognition.quad, seen.covers, cards))
-        if is_latin or track.is_sure or self._is_indexed():
+        has_numerals = self._has_numerals()
+        if not has_numerals and (is_latin or track.is_sure or self._is_indexed()):
             return track
-        signs = read_signs(self.photo, self.votes, seen)
-        if signs.numeral:
-            return _with_printed(track, _as_vector(signs.numeral.probabilities([])), hue=signs.numeral.hue)
-        pips = _as_vector(signs.pips)
+        flat = flattened(self.photo, self.votes, seen.recognition.quad, seen.covers)
+        pips = _NOTHING if has_numerals else _as_vector(read_french(*flat))
+        if pips.sum() < 0.5 and (numeral := read_numeral(*flat, is_expected=has_numerals)):
+            return _with_printed(track, _as_vector(numeral.probabilities([])), hue=numeral.hue)
         return _with_printed(track, joined(pips, cards)) if pips.max() > _WELL_READ and not track.is_court else track
 
     def _look_at_index(self, corner: Corner, card_width: float) -> Look:
@@ -171,7 +182,7 @@ class View:
         centre, across = complex(*quad.mean(axis=0)), complex(*(quad[1] + quad[2] - quad[0] - quad[3])) / 2
         none, times = np.zeros(0, np.int8), (self.seconds, self.seconds, self.seconds if is_on_top else -1)
         return Track(
-            0, centre, across, *times, clarity, none, none, none, _NOTHING, _NOTHING, none, clear_looks=int(is_clear)
+            0, centre, across, *times, clarity, none, none, none, _NOTHING, _NOTHING, clear_looks=int(is_clear)
         )
 
 

@@ -28,6 +28,7 @@ _CROWDED = 5  # whole faces' worth of paper
 _BETWEEN_CROWDED_FRAMES = 0.55  # seconds: they are slow to read, and a card stays in several
 _MEMORY = 3.0  # seconds
 _MOST_FAINT = 20
+_LATEST, _QUICKEST = 4, 0.25  # cards, and the seconds between them
 _ENOUGH_TO_TELL = 3
 
 
@@ -90,4 +91,13 @@ def _flaws(view: View, tally: Tally) -> tuple[Flaw, ...]:
         return ("far",)
     if not tally.teaching and len(counted) >= _ENOUGH_TO_TELL and 2 * sum(one.read for one in counted) < len(counted):
         return ("unknown-pack",)
-    return ()
+    return ("blurred",) if _is_hurried(tally) else ()
+
+
+def _is_hurried(tally: Tally) -> bool:
+    """Whether the latest cards came quicker than they can be read."""
+    latest = [track for track in tally.tracks if track.number in tally.presences][-_LATEST:]
+    if not tally.is_heap or len(latest) < _LATEST or tally.seconds - latest[-1].first > _MEMORY / 2:
+        return False
+    glimpsed = sum(not track.is_read and not track.has_rested for track in latest)
+    return glimpsed > 1 or latest[-1].first - latest[0].first < _QUICKEST * (_LATEST - 1)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sweepkeeper.scorer.cards import ALL_CARDS, Card
-from sweepkeeper.vision.faces.designs import DESIGNS, NO_FACE, NUMERAL, Design
+from sweepkeeper.vision.faces.designs import DESIGNS, NO_FACE, Design
 
 Vector = NDArray[Any]
 
@@ -35,7 +35,6 @@ class Track:
     cosines: Vector  # with them
     printed: Vector  # the probability of each card by its index, its numeral, its pips or a taught picture
     cards: Vector  # and by all that is known; what they leave short of 1 is "some card, not read"
-    glance: Vector  # a tiny picture of its ink, while it is unread and lately seen
     by_index: bool = False
     hue: float | None = None
     looks: int = 1
@@ -102,7 +101,7 @@ class Track:
     @cached_property
     def _direction(self) -> Vector | None:
         """To the classifier all cards with numerals are one, so theirs tells nothing."""
-        if not self.design or self.hue is not None or (self.design == NUMERAL and not self.cards.any()):
+        if not self.design or self.hue is not None:
             return None
         return np.asarray(self.embedding / np.linalg.norm(self.embedding), np.float32)
 

@@ -30,7 +30,7 @@ class _Course:
 
 
 _PHOTOS = _Course(Recipe(muon, steps=12000, rate=1.5e-3, warm_up=60, decay=1.4, largest_gradient=2), 192, 8, 0.6)
-_DEALS = _Course(replace(_PHOTOS.recipe, steps=18000), 160, 12, 1.5, in_bfloat16=True)
+_DEALS = _Course(replace(_PHOTOS.recipe, steps=22000), 128, 12, 1.5, in_bfloat16=True)
 
 
 def _batch(images: Tensor, owners: Tensor, quads: Tensor, crop: int) -> tuple[Tensor, Tensor, Tensor]:
@@ -65,10 +65,7 @@ def _loss(output: Tensor, is_face: Tensor, corners: Tensor) -> Tensor:
     # Doubled angles, since a card turned half round has the same outline.
     turns = torch.cat([torch.view_as_real((side / side.abs()) ** 2) for side in (across, along)], 1)
     error = centre_error + 0.7 * size_error + 0.2 * (output[:, 5:9] - turns).abs().sum(1)
-    if output.shape[1] > 10:
-        keystone = (a - b + c - d) / 4 * ((along / across).imag.sign() / width)[:, None]
-        error = error + (output[:, 10:] - keystone).abs().sum(1)
-    # The tenth output learns the logarithm of the error, which weighs a cell's vote.
+    # The last output learns the logarithm of the error, which weighs a cell's vote.
     spread = (output[:, 9] - error.detach().clamp(min=0.02).log()).abs()
     return face_loss + (2 * (error + 0.15).log() + 0.3 * spread + 4).sum() / max(len(error), 500) / 2
 
@@ -96,7 +93,7 @@ def train(folder: Path, seed: int, scans: Path) -> None:
 
 
 def train_for_deals(folder: Path, seed: int, scans: Path) -> None:
-    renderer, network = DealRenderer(seeded(seed), read_scans(scans)), FaceDetector(slanted=True)
+    renderer, network = DealRenderer(seeded(seed), read_scans(scans)), FaceDetector()
     _fit(network, renderer, _DEALS, folder / "deal_detector.pt")
     shape = 3, _DEALS.crop, _DEALS.crop
     export(network, folder / "deal_detector.onnx", shape, any_size=True, half=True, quantised=True)

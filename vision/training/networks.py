@@ -68,8 +68,7 @@ class IndexClassifier(nn.Module):
 class FaceDetector(nn.Module):
     """For each cell of 8 × 8 pixels: a logit for "a face shows here", and how that whole card lies."""
 
-    def __init__(self, *, slanted: bool = False) -> None:
-        """For `slanted` cards it also tells how far the outline is from a parallelogram."""
+    def __init__(self) -> None:
         super().__init__()
         self.to_8 = nn.Sequential(_layer(3, 16, 2), _layer(16, 32, 2), _layer(32, 32), _layer(32, 64, 2))
         self.at_8 = _layer(64, 64)
@@ -77,7 +76,7 @@ class FaceDetector(nn.Module):
         self.to_32 = nn.Sequential(_layer(64, 96, 2), _layer(96, 96), _layer(96, 64))
         self.at_16 = nn.ModuleList(nn.Sequential(_layer(64, 64), _layer(64, 64)) for _ in range(2))
         self.back_at_8 = nn.Sequential(_layer(64, 64), _layer(64, 64))
-        self.head = nn.Conv2d(64, 12 if slanted else 10, 1)
+        self.head = nn.Conv2d(64, 10, 1)
 
     def forward(self, image: Tensor) -> Tensor:
         fine = self.to_8(image)

@@ -24,10 +24,11 @@ from sweepkeeper.vision.training.rendering.rng import Rng
 from sweepkeeper.vision.training.rendering.scans import Scan
 from sweepkeeper.vision.training.rendering.tables import cloth
 
-SIDE = 192
+SIDE = 144
 _DRAWN = 2 * SIDE
 _LEAST_SHOWN = 0.22  # of a card. What peeps out of a heap is no face
 _SHARP, _SMEARED = (0, 0.08), (0.2, 0.7)  # card widths of motion. A card in full flight is no face either
+_ACES = tuple(card for card in ALL_CARDS if card.rank == "A")  # the barest faces, and the most fanciful
 
 Place = tuple[complex, float]  # on the table, and the card's angle there
 
@@ -37,9 +38,10 @@ class DealRenderer(FaceRenderer):
         super().__init__(rng, scans)
         other, bare = Rng(int(rng.integers(2**32))), Materials()
         size = face_designs.WIDTH, face_designs.HEIGHT
-        indexed = (InventedPack(other, bare).face(other.choice(ALL_CARDS), 2 * size[1]).picture for _ in range(700))
+        packs = (InventedPack(other, bare) for _ in range(700))
+        indexed = (pack.face(other.choice(_ACES + ALL_CARDS), 2 * size[1]).picture for pack in packs)
         self.indexed = [cv2.resize(face, size, interpolation=cv2.INTER_AREA) for face in indexed]
-        pips = [french_pips(card, rng) for card in ALL_CARDS * 6 if card.rank not in "JQK"]
+        pips = [french_pips(card, rng) for card in _ACES * 12 + ALL_CARDS * 6 if card.rank not in "JQK"]
         self.pips = pips + [framed(face.copy(), rng) for face in pips] + self.invented
         self.backs += [extras.back(other, bare, size[1], size[0]).picture for _ in range(300)]
         self.cloths = [np.clip(cloth(other, bare, _DRAWN, _DRAWN), 0, 255).astype(np.uint8) for _ in range(120)]
@@ -48,11 +50,9 @@ class DealRenderer(FaceRenderer):
         rng = self.rng
         scanned = self.packs[rng.choice(list(self.packs))]
         faces = (scanned, self.indexed, self.pips, self.numerals)[rng.choice(4, p=(0.33, 0.3, 0.22, 0.15))]
-        is_spread = rng.random() < 0.17
+        is_spread = rng.random() < 0.09
         table = _Table(rng, self._ground(), is_spread)
-        if rng.random() < 0.15:
-            self._clutter(table.image, table.owners, table.width)
-        middle = complex(*rng.normal(0, 32, 2))
+        middle = complex(*rng.normal(0, 22, 2))
         for turn in rng.uniform(0, 2 * np.pi) + np.arange(rng.integers(3)) * rng.uniform(1.6, 3):
             is_face_up, beside = rng.random() < 0.35, table.length * rng.uniform(0.9, 1.6) * np.exp(1j * turn)
             table.lay_all(_heap(rng, middle + beside, table.width, 4), faces if is_face_up else self.backs, is_face_up)
@@ -88,11 +88,12 @@ class DealRenderer(FaceRenderer):
             arm *= np.exp(1j * rng.uniform(1, 5))
 
     def _filmed(self, image: Array) -> Array:
-        rng, image = self.rng, self._photographed(image)
-        if rng.random() < 0.15:
-            image = _smeared(image, complex(*rng.normal(0, 2, 2)))
-        lamp = rng.choice((1, 1, 0.45)) * (1 - rng.uniform(0, 0.3) ** 1.3 * np.array([1.5, 0.6, 0]))
-        return np.asarray((image * lamp).astype(np.uint8) / lamp.max(), np.uint8)
+        rng, image = self.rng, self._photographed(image, softest=0.6)
+        if rng.random() < 0.1:
+            image = _smeared(image, complex(*rng.normal(0, 1.5, 2)))
+        lamp = rng.choice((1, 1, 0.45)) * (1 - rng.uniform(-0.15, 0.15) * np.array([1.5, 0.6, 0]))
+        dim = (image * lamp / max(lamp.max(), 1)).astype(np.uint8)
+        return cv2.convertScaleAbs(dim, alpha=250 / max(float(np.percentile(dim[::3, ::3, 1], 99)), 40))
 
 
 class _Table:
@@ -100,13 +101,13 @@ class _Table:
 
     def __init__(self, rng: Generator, ground: Array, is_spread: bool) -> None:
         self.rng, self.image, self.owners = rng, ground, np.zeros((_DRAWN, _DRAWN), np.uint8)
-        self.width = 2 * float(np.exp(rng.uniform(*np.log((24, 60) if is_spread else (27, 100)))))
+        self.width = 2 * float(np.exp(rng.uniform(*np.log((30, 58) if is_spread else (30, 66)))))
         self.length = self.width * (rng.uniform(1.34, 1.6) if rng.random() < 0.55 else rng.uniform(1.5, 2))
         self.paper = rng.uniform(rng.choice((150, 205, 205)), 250) * (1 - rng.uniform(0, (0.12, 0.04, 0.01)))
         self.edge, self.shadow = 0.55 * rng.random() ** 1.2, 0.05 + 0.35 * rng.random() ** 1.5
         self.fall = rng.normal(0, 1.3, 2)
-        slant = np.radians(rng.uniform(0, 25 if is_spread or rng.random() < 0.55 else 52))
-        lens = np.array([[1, 0, 0], [0, np.cos(slant), 0], [0, -np.sin(slant) / rng.uniform(340, 600), 1]])
+        slant = np.radians(rng.uniform(0, 25 if is_spread or rng.random() < 0.45 else 52))
+        lens = np.array([[1, 0, 0], [0, np.cos(slant), 0], [0, -np.sin(slant) / rng.uniform(220, 480), 1]])
         self.lens = np.array([[1, 0, SIDE], [0, 1, SIDE], [0, 0, 1]]) @ lens
         self.quads: list[Array] = []
         self.areas: list[int] = []
@@ -119,6 +120,8 @@ class _Table:
         return transform_points(flat + self.rng.normal(0, self.width * 0.005, (4, 2)), self.lens)
 
     def _on_paper(self, picture: Array) -> Array:
+        if self.rng.random() < 0.05:  # glare
+            picture = 255 - cv2.convertScaleAbs(255 - picture, alpha=self.rng.uniform(0, 0.5))
         return cv2.multiply(picture, (*(self.paper * self.rng.uniform(0.98, 1.02) / 255), 0))
 
     def _note(self, quad: Array) -> None:

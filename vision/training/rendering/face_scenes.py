@@ -138,7 +138,7 @@ class FaceRenderer:
         colour = self.rng.uniform(0, 255, 3).tolist()
         cv2.circle(image, (int(x), int(y)), int(width * self.rng.uniform(0.06, 0.2)), colour, -1)
 
-    def _photographed(self, image: Array) -> Array:
+    def _photographed(self, image: Array, softest: float = 0.9) -> Array:
         rng = self.rng
 
         def clouds(cells: int) -> Array:
@@ -151,7 +151,7 @@ class FaceRenderer:
         if rng.random() < 0.2:
             lit += (255 - lit) * np.clip((clouds(5) - 0.7) * 2.5, 0, 0.7)[..., None]
         if rng.random() < 0.5:
-            lit = cv2.GaussianBlur(lit, (0, 0), rng.uniform(0.3, 0.9))
+            lit = cv2.GaussianBlur(lit, (0, 0), rng.uniform(0.3, softest))
         return np.clip(lit, 0, 255).astype(np.uint8)
 
 

@@ -1,0 +1,131 @@
+"""The shipped weights on drawn deals. Real and composed clips are measured by `.ci/photos`."""
+
+import json
+
+import cv2
+import pytest
+
+from sweepkeeper.scorer.cards import ALL_CARDS, ITALIAN_DECK, Card
+from sweepkeeper.tests.dealing import FRAME_RATE, clear_deal, packs
+from sweepkeeper.tests.dealing.rendered import RenderedDeal
+from sweepkeeper.tests.dealing.variety import Variety
+from sweepkeeper.tests.vision.packs import drawn, printed
+from sweepkeeper.vision.inference.summary import summarise
+from sweepkeeper.vision.moving.read import read_frames, watch
+from sweepkeeper.vision.moving.stills import Stills, thumb_of
+from sweepkeeper.vision.moving.tally import Tally
+from sweepkeeper.vision.packs.pack import teaching_order
+from sweepkeeper.vision.training.rendering.rng import Rng
+
+PILE = "7D AS 4H 2C 6S 3D"
+
+
+def timed(frames):
+    return [(number / FRAME_RATE, frame) for number, frame in enumerate(frames)]
+
+
+def picked(frames):
+    stills = Stills()
+    return [(seconds, frame) for seconds, frame in timed(frames) if stills.offer(thumb_of(frame), seconds)]
+
+
+def tallies(frames, tally=None):
+    tally = tally or Tally()
+    for seconds, frame in picked(frames):
+        tally, _ = watch(frame, seconds, tally)
+        yield tally
+
+
+def counted(frames, tally=None):
+    *_, last = tallies(frames, tally)
+    return [str(one.card) if one.read else "unread" for one in last.counted]
+
+
+def read(frames, pack=None):
+    summary = summarise(read_frames(frames, pack), ALL_CARDS)
+    return {str(card) for card in summary.cards}, summary.unread
+
+
+@pytest.mark.parametrize(
+    "manner",
+    [
+        {"gesture": "dealt", "pace": 3.0, "heap": "neat", "phone": "above"},
+        {"gesture": "turned", "habit": "lays twice", "phone": "propped"},
+        {"gesture": "dealt face up", "habit": "squares", "heap": "loose"},
+        {"gesture": "dealt", "other": "face up", "light": "dim"},
+        {"gesture": "thumbed", "light": "changing"},
+        {"gesture": "spread"},
+    ],
+    ids=lambda manner: " ".join(map(str, manner.values())),
+)
+def test_each_card_counts_once_however_it_is_shown(manner):
+    variety = Variety.drawn(Rng(1), **{"pace": 2.0, "rate": 15, "drops": "none", "other": "none"} | manner)
+    deal = RenderedDeal([*map(Card.of, PILE.split())], 1, packs.indexed_pack(1), ALL_CARDS[-3:], variety)
+    assert read(deal) == (set(PILE.split()), 0)
+
+
+@pytest.mark.parametrize("design", [printed.numeral, printed.french], ids=["numerals", "no indices"])
+def test_packs_without_indices_are_read(design):
+    assert counted(clear_deal(PILE, design=design)) == PILE.split()
+
+
+def test_a_taught_pack_is_read():
+    assert read(timed(clear_deal(PILE, design=drawn.faces().get)), drawn.drawn_pack()) == (set(PILE.split()), 0)
+
+
+def test_a_card_that_is_dealt_again_later_counts_once():
+    assert counted(clear_deal("7D AS 4H 7D 2C")) == ["7D", "AS", "4H", "2C"]
+
+
+@pytest.mark.parametrize("at", range(4))
+def test_a_card_under_glare_is_counted_as_unread_wherever_it_comes(at):
+    codes = ["7H", "7S", "6C"]
+    frames = clear_deal(" ".join([*codes[:at], "7D", *codes[at:]]), glare="7D")
+    assert counted(frames) == [*codes[:at], "unread", *codes[at:]]
+
+
+def test_teaching_counts_every_card_of_a_pack_that_it_cannot_read():
+    codes = " ".join(map(str, teaching_order(ITALIAN_DECK)[:20]))
+    assert len(counted(clear_deal(codes, design=drawn.faces().get, size=(360, 480)), Tally(teaching=True))) == 20
+
+
+def test_a_card_that_is_taken_out_stays_out_while_it_is_in_sight():
+    frames = clear_deal("7D AS 4H")
+    *_, tally = tallies(frames)
+    after, _ = watch(frames[-1], tally.seconds + 0.5, tally.without(tally.counted[-1].number))
+    assert [str(one.card) for one in after.counted] == ["7D", "AS"]
+
+
+def test_a_tally_is_the_same_after_travelling_as_json():
+    tally = Tally()
+    for seconds, frame in picked(frames := clear_deal(PILE, glare="4H")):
+        tally, _ = watch(frame, seconds, Tally.from_data(json.loads(json.dumps(tally.to_data()))))
+    *_, direct = tallies(frames)
+    assert tally.counted == direct.counted
+    assert len(tally.counted) == 6
+
+
+@pytest.mark.parametrize(
+    ("flaws", "pace", "change"),
+    [
+        (set(), 2, lambda frame: frame),
+        ({"dark"}, 2, lambda frame: frame // 7),
+        ({"far"}, 2, lambda frame: cv2.resize(frame, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)),
+        ({"blurred"}, 4.5, lambda frame: frame),
+    ],
+)
+def test_it_says_when_it_is_too_dark_too_far_or_too_quick(flaws, pace, change):
+    frames = map(change, clear_deal(PILE, pace))
+    assert {flaw for tally in tallies(frames) for flaw in tally.flaws} == flaws
+
+
+def test_a_bare_table_gives_no_card_and_few_frames():
+    frames = clear_deal("", before=4, after=0)
+    assert len(picked(frames)) <= 5
+    assert counted(frames) == []
+
+
+def test_every_card_has_a_frame_in_which_it_lies_still():
+    frames = clear_deal(PILE, 3)
+    at_rest = {id(frame) for frame, again in zip(frames, frames[1:], strict=False) if frame is again}
+    assert len(at_rest & {id(frame) for _, frame in picked(frames)}) == 7
