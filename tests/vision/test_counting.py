@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from sweepkeeper.scorer.cards import ALL_CARDS, Card
-from sweepkeeper.vision.moving.counting import is_heap, presences
+from sweepkeeper.vision.moving.counting import in_a_spread, is_heap, lie_side_by_side, on_a_heap
 from sweepkeeper.vision.moving.tracks import Track
 
 WIDTH = 100
@@ -17,9 +17,8 @@ def track(code, first, *, lasts=0.25, at=0j, certainty=0.99, **traits):
     looks, none = 1 + (lasts > 0), np.zeros(0, np.int8)
     times = first, first + lasts, first + lasts
     seen = Track(round(100 * first) + 1, at * WIDTH, WIDTH + 0j, *times, 1.5, none, none, none, cards, cards)
-    return replace(
-        seen, **{"looks": looks, "clear_looks": looks, "has_rested": lasts > 0, "was_covered": True} | traits
-    )
+    seen = replace(seen, looks=looks, clear_looks=looks, has_rested=lasts > 0, was_covered=True)
+    return replace(seen, **traits)
 
 
 def heap(*times):
@@ -27,7 +26,7 @@ def heap(*times):
 
 
 def counts(extra, others, now=10):
-    return extra.number in presences([*others, extra], now)
+    return extra.number in on_a_heap([*others, extra], now)
 
 
 @pytest.mark.parametrize("beat", [0.35, 0.5, 1])
@@ -39,7 +38,7 @@ def test_a_glimpse_is_a_card_only_if_there_was_time_for_one(beat):
 
 def test_two_glimpses_in_the_time_of_one_card_are_one_card():
     glimpses = [track(None, 1.5, lasts=0), track(None, 1.65, lasts=0)]
-    assert len(presences([*heap(0, 0.5, 1, 2, 2.5), *glimpses], 10)) == 6
+    assert len(on_a_heap([*heap(0, 0.5, 1, 2, 2.5), *glimpses], 10)) == 6
 
 
 def test_a_card_that_is_misread_in_flight_does_not_count_but_one_seen_once_at_rest_does():
@@ -61,11 +60,12 @@ def test_what_is_too_small_or_lies_elsewhere_is_no_unread_card():
 @pytest.mark.parametrize(("first", "presence"), [(0, None), (0.7, 0.5)])
 def test_the_top_of_another_pile_is_left_out_or_doubted_if_it_came_later(first, presence):
     other = track("7D", first, lasts=3, at=2j, was_covered=False)
-    assert presences([other, *heap(0.5, 1, 1.5, 2, 2.5)], 10).get(other.number) == presence
+    assert on_a_heap([other, *heap(0.5, 1, 1.5, 2, 2.5)], 10).get(other.number) == presence
 
 
 def test_in_a_spread_an_unread_card_counts_if_it_has_a_place_of_its_own():
     row = [replace(one, centre=1.3 * WIDTH * at, was_covered=False) for at, one in enumerate(heap(0, 0.5, 1, 1.5))]
+    assert lie_side_by_side(row)
     assert not is_heap(row)
-    assert counts(track(None, 2, at=5.2, was_covered=False), row)
-    assert not counts(track(None, 2, at=3.8, was_covered=False), row)
+    assert len(in_a_spread([*row, track(None, 2, at=5.2, was_covered=False)])) == 5
+    assert len(in_a_spread([*row, track(None, 2, at=3.8, was_covered=False)])) == 4

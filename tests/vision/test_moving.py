@@ -1,6 +1,7 @@
 """The shipped weights on drawn deals. Real and composed clips are measured by `.ci/photos`."""
 
 import json
+from itertools import pairwise
 
 import cv2
 import pytest
@@ -127,5 +128,5 @@ def test_a_bare_table_gives_no_card_and_few_frames():
 
 def test_every_card_has_a_frame_in_which_it_lies_still():
     frames = clear_deal(PILE, 3)
-    at_rest = {id(frame) for frame, again in zip(frames, frames[1:], strict=False) if frame is again}
+    at_rest = {id(frame) for frame, again in pairwise(frames) if frame is again}
     assert len(at_rest & {id(frame) for _, frame in picked(frames)}) == 7

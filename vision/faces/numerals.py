@@ -20,6 +20,7 @@ _OTHER_COLOUR = 24  # degrees apart
 _LEAST_HEIGHT = 0.06  # of the card's
 _LARGE = 0.14
 _ONE_INK = 0.14
+_WHITE = 0.72
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ def read_numeral(colours: Array, ink: Array, shown: Array, *, is_expected: bool 
     inner = np.pad(np.ones((height - 8, width - 8), bool), 4)  # so that the table joins nothing up
     glyphs = glyphs_in(ink & inner, colours, 0.0008)
     if ink[height // 5 : -height // 5, width // 5 : -width // 5].mean() > 0.5:  # perhaps white on colour
-        glyphs += glyphs_in(whiteness(colours) > 0.72, colours, 0.0008)
+        glyphs += glyphs_in(whiteness(colours) > _WHITE, colours, 0.0008)
     glyphs = [glyph for glyph in glyphs if glyph.mottle < _ONE_INK and shown[glyph.mask].mean() > 0.5]
     numerals = _largest_numerals(_with_tens_joined(glyphs, colours))
     if not numerals:
@@ -81,12 +82,17 @@ def _is_in_a_corner(glyph: Glyph) -> bool:
     return bool((np.abs(glyph.middle - 0.5) > (0.15, 0.27)).all() and glyph.box[3] < 0.25)
 
 
+def _ground(numeral: Glyph, colours: Array) -> Array:
+    """The pixels just around it."""
+    near, far = (cv2.dilate(numeral.mask.view(np.uint8), np.ones((reach, reach), np.uint8)) for reach in (7, 13))
+    return np.asarray(colours[far > near])
+
+
 def _stands_clear(numeral: Glyph, colours: Array) -> bool:
     """Whether it is in one ink on a plain ground, which a piece of a picture is not."""
-    near, far = (cv2.dilate(numeral.mask.view(np.uint8), np.ones((reach, reach), np.uint8)) for reach in (7, 13))
-    ground = colours[far > near] + 0.1
+    ground = _ground(numeral, colours) + 0.1
     tints = ground / ground.max(axis=1, keepdims=True)
-    if numeral.colour.min() > 0.72:  # beside white, part of a deep ground is taken for shade
+    if numeral.colour.min() > _WHITE:  # beside white, part of a deep ground is taken for shade
         return bool(numeral.mottle < 0.07 and np.linalg.norm(tints.std(axis=0)) < 0.14)
     return bool(numeral.mottle < 0.07 and np.linalg.norm(tints.std(axis=0)) < 0.08 and ground.max(axis=1).std() < 0.2)
 
@@ -128,10 +134,11 @@ def _support(numeral: Glyph, glyphs: list[Glyph]) -> Array:
 
 
 def _hue(numeral: Glyph, colours: Array, shown: Array) -> float | None:
-    """The numeral's own colour or, if it is black or white, the one colour of the rest of the card."""
+    """The numeral's own colour. A white one takes that of its ground, and a black one that of the rest of the card."""
     colour = numeral.colour
-    if np.ptp(colour) < 0.2:
-        pixels = colours[8:-8:3, 8:-8:3][shown[8:-8:3, 8:-8:3] > 0.5]
+    if np.ptp(colour) < 0.2 or colour.min() > _WHITE:
+        rest = colours[8:-8:3, 8:-8:3][shown[8:-8:3, 8:-8:3] > 0.5]
+        pixels = _ground(numeral, colours) if colour.min() > _WHITE else rest
         coloured = pixels[np.ptp(pixels, axis=1) > 0.25]
         if len(coloured) < 0.05 * len(pixels) + 1:
             return None

@@ -15,12 +15,12 @@ _A_HEAP = 2  # cards that were covered
 _BEATS = 0.25, 0.45, 1.2  # seconds from one card to the next: the least, the usual and the most
 _ON_TOP = 0.55  # of a beat: for so long a card lies in sight
 _BETWEEN_FRAMES = 0.1  # seconds
-_SLACK = 0.25  # of a beat
+_SLACK, _OFF_BEAT = 0.25, 0.4  # of a beat
 _A_WHILE = 0.35  # seconds in which a card that was seen in flight has landed
 _SAME_PLACE = 0.36  # card widths: neighbours in a ribbon are 0.4 or more apart
 _CARD_SIZED = 0.7, 1.4  # of the usual width
 _UNLIKE, _ALIKE = 0.4, 0.7
-_WELL_READ, _SURE_AT_ONCE = 0.8, 0.95
+_WELL_READ, _SURE_AT_ONCE = 0.8, 0.985
 _LANDING = 0.16  # seconds: a card that is covered sooner was the next one, in flight
 _MAY_BE_ANOTHER_PILES = 0.5
 _FAINT = 0.95  # the probability that a faint track is a card, once it is counted
@@ -32,25 +32,26 @@ def is_heap(tracks: Sequence[Track]) -> bool:
     return sum(covered) >= max(_A_HEAP, len(covered) / 2 - 1)
 
 
-def presences(tracks: Sequence[Track], now: float) -> dict[int, float]:
-    """By number, the tracks that count, each with the probability that it is a card of the pile."""
+def lie_side_by_side(tracks: Sequence[Track]) -> bool:
+    uncovered = [track for track in tracks if track.is_plain and not track.was_covered]
+    return len(uncovered) > _A_HEAP and all(one.slide(other) > _SAME_PLACE for one, other in pairwise(uncovered))
+
+
+def _sorted_out(tracks: Sequence[Track]) -> tuple[list[Track], list[Track]]:
+    """The firm tracks and the faint ones, in order of arrival."""
     plain = [track for track in tracks if track.is_plain]
     usual = median(track.width for track in plain) if plain else None
     tracks = sorted((track for track in tracks if _is_card_sized(track, usual)), key=lambda track: track.first)
     is_known = 2 * sum(track.is_read for track in plain) > len(plain)
-    firm = [track for track in tracks if _is_firm(track, tracks) or (track.is_plain and not is_known)]
-    faint = [track for track in tracks if all(track is not one for one in firm)]
-    if is_heap(tracks) or not any(_lie_side_by_side(*pair) for pair in pairwise(firm)):
-        return _on_a_heap(firm, faint, now)
-    return _in_a_spread(firm, faint)
+    firm = {track.number: track for track in tracks if _is_firm(track, tracks) or (track.is_plain and not is_known)}
+    return list(firm.values()), [track for track in tracks if track.number not in firm]
 
 
 def _is_firm(track: Track, tracks: Sequence[Track]) -> bool:
     if track.clear_looks != 1:
         return track.is_plain and (track.certainty > _WELL_READ or (track.is_court and not track.card))
     later = (other for other in tracks if other.clear_looks and 0 < other.first - track.on_top < _LANDING)
-    is_overtaken = any(track.slide(other) < UPON for other in later)
-    return track.certainty > (_WELL_READ if track.was_covered else _SURE_AT_ONCE) and not is_overtaken
+    return track.certainty > _SURE_AT_ONCE and all(track.slide(other) > UPON for other in later)
 
 
 def _is_card_sized(track: Track, usual: float | None) -> bool:
@@ -59,11 +60,8 @@ def _is_card_sized(track: Track, usual: float | None) -> bool:
     return not usual or _CARD_SIZED[0] < track.width / usual < _CARD_SIZED[1]
 
 
-def _lie_side_by_side(one: Track, other: Track) -> bool:
-    return not one.was_covered and not other.was_covered and one.slide(other) > _SAME_PLACE
-
-
-def _in_a_spread(firm: list[Track], faint: list[Track]) -> dict[int, float]:
+def in_a_spread(tracks: Sequence[Track]) -> dict[int, float]:
+    firm, faint = _sorted_out(tracks)
     counted = list(firm)
     for track in sorted(faint, key=_merit, reverse=True):
         is_steady = track.looks > 1 and (track.is_read or track.is_plain)
@@ -73,12 +71,13 @@ def _in_a_spread(firm: list[Track], faint: list[Track]) -> dict[int, float]:
     return {track.number: 1 if at < len(firm) or track.is_sure else _FAINT for at, track in enumerate(counted)}
 
 
-def _on_a_heap(firm: list[Track], faint: list[Track], now: float) -> dict[int, float]:
+def on_a_heap(tracks: Sequence[Track], now: float) -> dict[int, float]:
+    firm, faint = _sorted_out(tracks)
     dealt = [track for track in firm if not _lies_apart(track, firm)]
     began = min((track.first for track in dealt), default=math.inf)
     counted = {track.number: _MAY_BE_ANOTHER_PILES for track in firm if track.first > began and track.is_read}
     counted |= {track.number: 1 for track in dealt}
-    beat = _beat(dealt)
+    beat = _beat([*dealt, *(track for track in faint if track.clear_looks and (track.is_read or track.has_rested))])
     for before, after in pairwise([None, *dealt, None]):
         start, end = before.first if before else -math.inf, after.first if after else math.inf
         between = [track for track in faint if start <= track.first < end and _may_be_dealt(track, before, after, now)]
@@ -99,8 +98,9 @@ def _lies_apart(track: Track, firm: list[Track]) -> bool:
 def _beat(dealt: list[Track]) -> float:
     """Pauses and unread cards make some steps longer, and nothing makes one much shorter."""
     least, usual, most = _BEATS
-    steps = [after.first - before.first for before, after in pairwise(dealt)]
-    return min(max(quantiles(steps, n=5)[1], least), most) if len(steps) > 1 else usual
+    steps = [later - earlier for earlier, later in pairwise(sorted(track.first for track in dealt))]
+    steps = [step for step in steps if step > _LANDING]
+    return min(max(quantiles(steps, n=5, method="inclusive")[1], least), most) if len(steps) > 1 else usual
 
 
 def _may_be_dealt(track: Track, before: Track | None, after: Track | None, now: float) -> bool:
@@ -126,10 +126,12 @@ def _room(track: Track, before: Track | None, after: Track | None, beat: float, 
     free = before.first + _ON_TOP * beat
     if track.slide(before) < UPON and before.on_top < track.on_top:
         free = max(before.on_top, before.first + _ON_TOP * beat / 2)
-    room = ((after.first if after else now + beat) - free - _BETWEEN_FRAMES) / beat
+    until = after.first if after else now + beat
     is_distinct = all(_is_distinct(track, one) for one in (before, after) if one)
+    unseen = (until - free - _BETWEEN_FRAMES) / beat + _SLACK * is_distinct * (1 + (track.certainty > _WELL_READ))
+    beats = (until - before.first) / beat - _OFF_BEAT
     is_own = is_distinct and track.looks > 1 and (track.is_sure or (track.clear_looks > 1 and track.has_rested))
-    return max(math.floor(room + _SLACK * is_distinct), is_own)
+    return max(math.floor(min(unseen, beats)), is_own)
 
 
 def _is_distinct(track: Track, other: Track) -> bool:

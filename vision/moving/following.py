@@ -11,7 +11,7 @@ from sweepkeeper.vision.moving.naming import blended, joined
 from sweepkeeper.vision.moving.tracks import UPON, Track
 
 # Cosines of embeddings. One card at rest gives 0.96 or more. Two give 0.5 or less, but up to 0.94 with like pips.
-_SAME, _ALIKE, _AKIN, _UNLIKE = 0.95, 0.85, 0.6, 0.4
+_SAME, _ALIKE, _CLOSE, _AKIN, _UNLIKE = 0.95, 0.85, 0.75, 0.6, 0.4
 _AGREED, _BORNE_OUT, _DISPUTED = 20, 5, 0.25  # odds by their readings
 _IN_PLACE, _NEAR = 0.1, 0.35  # card widths
 _SQUARE_ON, _SKEWED = 0.08, 0.25  # radians
@@ -73,7 +73,8 @@ class Follower:
         if likeness is None:
             return is_recent and is_near and track.odds(look) > _BORNE_OUT
         # Of two unnamed cards, nothing but their likeness says that they are two.
-        return likeness > _AKIN and (is_landing or (is_recent and is_near and bool(track.card or look.card)))
+        is_named_here = is_recent and is_near and bool(track.card or look.card)
+        return (is_landing and likeness > _AKIN) or (is_named_here and likeness > _CLOSE)
 
     def _arrived(self, look: Track) -> Track:
         self.numbered += 1

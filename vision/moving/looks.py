@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from sweepkeeper.scorer.cards import ALL_CARDS, Card
+from sweepkeeper.vision.faces.designs import DESIGNS
 from sweepkeeper.vision.faces.detect import Face, Votes, cluster_votes, detect
 from sweepkeeper.vision.faces.numerals import read_numeral
 from sweepkeeper.vision.faces.pips import read_french
 from sweepkeeper.vision.faces.probabilities import is_latin_suited, is_settled
-from sweepkeeper.vision.faces.recognise import recognise
+from sweepkeeper.vision.faces.recognise import Recognition, recognise
 from sweepkeeper.vision.faces.signs import flattened
 from sweepkeeper.vision.faces.spanish import with_margins
 from sweepkeeper.vision.faces.stacking import covers_of, distinct
@@ -35,8 +36,9 @@ _GRAZED = 0.15
 _LEAST_PROBABILITY = 0.65
 _BEST_WIDTH, _LARGEST_SIDE = 46, 448  # of a card and of the frame, in the pixels that the network sees
 _GUESSES = np.array([0.19, 0.32])  # card widths, as shares of the frame
+_A_FACE = 25  # votes
 _SQUARISH = 1.3  # seen at a slant, a card can be wider than it is long
-_WELL_READ = 0.8
+_WELL_READ, _BEYOND_DOUBT = 0.8, 0.995
 _NARROWEST, _WIDEST = 0.62, 1.6  # of the usual width
 _SEVERAL = 3  # faces, for whose indices the whole frame is searched
 _ENOUGH = 2  # cards, to tell the kind of pack
@@ -72,10 +74,10 @@ class View:
         self.corners: list[Corner] = []
 
     def _votes(self) -> Votes:
-        """Until a card has shown its width, the guess that finds the most is taken."""
+        """Until a card has shown its width, the guess is taken at which the network is surest."""
         side, known = max(self.photo.width, self.photo.height), self.tally.card_width
         scales = [min(_BEST_WIDTH / width, _LARGEST_SIDE / side) for width in ([known] if known else _GUESSES * side)]
-        return max((detect(self.photo, scale, _detector) for scale in scales), key=lambda votes: votes.quality)
+        return max((detect(self.photo, scale, _detector) for scale in scales), key=_precision)
 
     def _may_be_a_card(self, face: Face) -> bool:
         width = dimensions(face.quad)[0]
@@ -102,7 +104,7 @@ class View:
         wanted = [seen for seen in self.faces if seen.is_on_top or not tally.is_heap]
         if not wanted or not width:
             return []
-        if not self.pack and not self._is_unindexed():
+        if not self.pack and not self._is_unindexed() and not self._has_numerals():
             if tally.is_heap or len(wanted) < _SEVERAL:
                 self.corners = [
                     one for seen in wanted for one in corners_on(self.photo, seen.face.quad, tally.rank_height)
@@ -140,7 +142,7 @@ class View:
             return Look(replace(track, clarity=track.clarity + _WELL_READ * track.certainty), face.quad)
         recognition = recognise(self.photo, [face.quad], [covers], self.votes)[0]
         is_latin = is_latin_suited(recognition) > 0.5 and not self._is_indexed()
-        if track.by_index and (track.certainty < _WELL_READ or (is_latin and is_settled(recognition))):
+        if track.by_index and (track.certainty < _WELL_READ or _belies(recognition, track, is_latin)):
             track = _with_printed(track, _NOTHING)
         if not track.by_index and not is_settled(recognition) and seen.is_clear and not self._has_numerals():
             quad = other_way_up(recognition.quad, face.quad)
@@ -184,6 +186,18 @@ class View:
         return Track(
             0, centre, across, *times, clarity, none, none, none, _NOTHING, _NOTHING, clear_looks=int(is_clear)
         )
+
+
+def _precision(votes: Votes) -> float:
+    best = np.sort(votes.probabilities / votes.errors)[::-1]
+    return float(best[:_A_FACE].sum())
+
+
+def _belies(recognition: Recognition, track: Track, is_latin: bool) -> bool:
+    """Whether the face says plainly that its index was misread, or is none."""
+    card = DESIGNS[int(recognition.cosines.argmax())].card
+    is_other = card is not None and card.rank not in "JQK" and card != track.card
+    return is_settled(recognition) and (is_latin or (is_other and track.certainty < _BEYOND_DOUBT))
 
 
 def _with_printed(track: Track, cards: Array, by_index: bool = False, hue: float | None = None) -> Track:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from sweepkeeper.vision.faces.designs import DESIGNS
-from sweepkeeper.vision.faces.probabilities import is_no_face, read_pattern
+from sweepkeeper.vision.faces.probabilities import read_pattern
 from sweepkeeper.vision.faces.recognise import Recognition
 from sweepkeeper.vision.geometry import SQUARE, Array
 from sweepkeeper.vision.moving.tracks import Track
@@ -14,6 +14,7 @@ from sweepkeeper.vision.patterns import family_of
 
 _NEAREST = 16  # designs that a track keeps: the others are too far to have a say
 _WITHOUT_ITS_INDEX = 0.9
+_ENOUGH_STEADY = 3  # for glimpses to have no say in the pattern
 _FAR = 0.05  # below the last of them
 
 
@@ -39,8 +40,10 @@ def by_pattern(tracks: Sequence[Track]) -> tuple[str | None, list[Track]]:
     if all(tracks[at].by_index for at in faces):
         return None, named
     recognitions = [_recognition(tracks[at]) for at in faces]
-    presences = [(1 - is_no_face(one)) * (not tracks[at].by_index) for at, one in zip(faces, recognitions, strict=True)]
-    reading = read_pattern(recognitions, presences)
+    voters = [at for at in faces if not tracks[at].by_index and not tracks[at].is_blank]
+    if len(steady := [at for at in voters if tracks[at].clear_looks > 1]) >= _ENOUGH_STEADY:
+        voters = steady
+    reading = read_pattern(recognitions, [float(at in voters) for at in faces])
     is_indexed = 2 * sum(track.by_index for track in tracks) > len(tracks)
     if is_indexed and family_of(reading.pattern) != "french":
         return None, named

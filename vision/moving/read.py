@@ -24,7 +24,9 @@ from sweepkeeper.vision.packs.teaching import LEAST_CARD_WIDTH, picture_at
 from sweepkeeper.vision.photo import shrunk
 from sweepkeeper.vision.quality import is_dark
 
-_CROWDED = 5  # whole faces' worth of paper
+_CROWDED = 9  # faces
+_HALF_SHOWN = 0.4
+_FORGETTING = 0.15
 _BETWEEN_CROWDED_FRAMES = 0.55  # seconds: they are slow to read, and a card stays in several
 _MEMORY = 3.0  # seconds
 _MOST_FAINT = 20
@@ -48,7 +50,7 @@ def open_frame(data: bytes) -> Array:
 
 def watch(frame: Array, seconds: float, tally: Tally, pack: Pack | None = None) -> tuple[Tally, dict[int, bytes]]:
     """The tally after this frame, and by number the crops of the cards that are new or better seen."""
-    if tally.is_crowded and 0 <= seconds - tally.seconds < _BETWEEN_CROWDED_FRAMES:
+    if tally.faces > _CROWDED and 0 <= seconds - tally.seconds < _BETWEEN_CROWDED_FRAMES:
         return tally, {}
     view = View(frame, seconds, tally, pack)
     looks = view.looks()
@@ -62,11 +64,18 @@ def watch(frame: Array, seconds: float, tally: Tally, pack: Pack | None = None) 
         numbered=follower.numbered,
         seconds=seconds,
         rank_height=float(np.median(ranks)) / width if ranks and width else tally.rank_height,
-        is_crowded=not tally.is_heap and sum(seen.face.support for seen in view.faces) > _CROWDED,
+        faces=_faces_lately(view, tally),
         pattern=pattern,
     )
     crops = {number: _crop(view, looks[position].quad) for number, position in follower.best_looks.items()}
     return replace(after, tracks=_worth_keeping(after), flaws=_flaws(view, after)), crops
+
+
+def _faces_lately(view: View, tally: Tally) -> float:
+    faces = sum(seen.face.support > _HALF_SHOWN for seen in view.faces)
+    if not faces:
+        return tally.faces
+    return round(tally.faces + (faces - tally.faces) * (_FORGETTING if tally.faces else 1), 2)
 
 
 def _worth_keeping(tally: Tally) -> tuple[Track, ...]:

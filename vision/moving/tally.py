@@ -14,6 +14,7 @@ from sweepkeeper.vision.detections import Detection, Flaw, PhotoReading
 from sweepkeeper.vision.moving import counting
 from sweepkeeper.vision.moving.tracks import Track
 
+_A_SPREAD = 3.6  # faces: a heap, the packet that it comes from and another pile are fewer
 _LATEST = 5
 _LOST = 2.0  # seconds without a card, after which the phone may be anywhere
 
@@ -31,23 +32,26 @@ class Tally:
     numbered: int = 0  # tracks so far, with those that proved to be doubles
     seconds: float = -1.0  # the time of the last frame
     rank_height: float | None = None  # of an index, in card widths
-    is_crowded: bool = False  # the last frame showed many cards
+    faces: float = 0.0  # in a frame, lately
     pattern: str | None = None
     flaws: tuple[Flaw, ...] = ()
 
     @cached_property
     def is_heap(self) -> bool:
         """Whether only the top card needs reading."""
-        return counting.is_heap(self.tracks)
+        return self.faces < _A_SPREAD and counting.is_heap(self.tracks)
 
     @cached_property
     def presences(self) -> dict[int, float]:
-        return counting.presences(self.tracks, self.seconds)
+        """By number, the tracks that count, each with the probability that it is a card of the pile."""
+        is_spread = self.faces >= _A_SPREAD or (not self.is_heap and counting.lie_side_by_side(self.tracks))
+        return counting.in_a_spread(self.tracks) if is_spread else counting.on_a_heap(self.tracks, self.seconds)
 
     @cached_property
     def card_width(self) -> float | None:
-        """In pixels, by the cards last seen."""
-        plain = sorted((track for track in self.tracks if track.is_plain), key=lambda track: -track.last)[:_LATEST]
+        """In pixels, by the cards last read. What could not be read may have been a pip, or the whole heap."""
+        read = (track for track in self.tracks if track.is_plain and track.is_read)
+        plain = sorted(read, key=lambda track: -track.last)[:_LATEST]
         return median(track.width for track in plain) if plain and self.seconds - plain[0].last < _LOST else None
 
     @property
