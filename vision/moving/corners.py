@@ -1,7 +1,7 @@
 """The indices in part of a frame, and which face each is a corner of."""
 
 import cmath
-from collections.abc import Collection
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +15,7 @@ from sweepkeeper.vision.pyramid import ImagePyramid
 USUAL_RANK = 0.13  # card widths
 _LEAST_HEAT = 0.4
 _LEAST_CLARITY = 0.3
-_LEAST_CLAIM = 0.6
+_LEAST_CLAIM, _KNOWN = 0.6, 0.1
 _SURE = 0.95
 _ACROSS, _ALONG = (0.2, 0.56), (0.22, 0.56)  # where a rank lies, in shares of its card from the middle
 _SKEW = 0.3  # radians between an index and its card
@@ -60,8 +60,8 @@ class Corner:
         return rectangle((centre.real, centre.imag), width, _PROPORTIONS * width, self.turn)
 
 
-def own_corners(quad: Array, corners: list[Corner], beneath: Collection[int]) -> list[Corner]:
-    """The indices of the face with this outline. `beneath` are the cards that are known to be covered.
+def own_corners(quad: Array, corners: list[Corner], known: Mapping[int, bool]) -> list[Corner]:
+    """The indices of the face with this outline. `known` tells of each card so far whether it is covered.
 
     On a heap an outline is rough, and takes in corners of the cards below. But only the top card shows both its ends.
     """
@@ -70,7 +70,7 @@ def own_corners(quad: Array, corners: list[Corner], beneath: Collection[int]) ->
 
     def claim(card: int) -> float:
         clarities = [[one.cards[card] for one in ends if ends[one] == end] for end in (-1, 1)]
-        return float(sum(max(each, default=0) for each in clarities)) - (card in beneath)
+        return float(sum(max(each, default=0) for each in clarities)) - (card in known) * _KNOWN - known.get(card, 0)
 
     best = max((corner.card for corner in ends), key=claim, default=None)
     return [corner for corner in ends if corner.card == best] if best is not None and claim(best) > _LEAST_CLAIM else []

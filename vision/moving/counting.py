@@ -5,7 +5,8 @@ the dealer's rhythm tells them apart: a faint track is a card if there was time 
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median, quantiles
 
@@ -15,14 +16,14 @@ _A_HEAP = 2  # cards that were covered
 _BEATS = 0.25, 0.45, 1.2  # seconds from one card to the next: the least, the usual and the most
 _ON_TOP = 0.55  # of a beat: for so long a card lies in sight
 _BETWEEN_FRAMES = 0.1  # seconds
-_SLACK, _OFF_BEAT = 0.25, 0.4  # of a beat
+_SLACK, _OFF_BEAT, _NO_ROOM = 0.25, 0.4, 1.25  # beats
 _A_WHILE = 0.35  # seconds in which a card that was seen in flight has landed
 _SAME_PLACE = 0.36  # card widths: neighbours in a ribbon are 0.4 or more apart
 _CARD_SIZED = 0.7, 1.4  # of the usual width
 _UNLIKE, _ALIKE = 0.4, 0.7
 _WELL_READ, _SURE_AT_ONCE = 0.8, 0.985
 _LANDING = 0.16  # seconds: a card that is covered sooner was the next one, in flight
-_MAY_BE_ANOTHER_PILES = 0.5
+_IN_DOUBT = 0.5  # the probability for what may be the top of another pile, or a misreading
 _FAINT = 0.95  # the probability that a faint track is a card, once it is counted
 
 
@@ -48,10 +49,10 @@ def _sorted_out(tracks: Sequence[Track]) -> tuple[list[Track], list[Track]]:
 
 
 def _is_firm(track: Track, tracks: Sequence[Track]) -> bool:
-    if track.clear_looks != 1:
+    if track.looks > 1:
         return track.is_plain and (track.certainty > _WELL_READ or (track.is_court and not track.card))
     later = (other for other in tracks if other.clear_looks and 0 < other.first - track.on_top < _LANDING)
-    return track.certainty > _SURE_AT_ONCE and all(track.slide(other) > UPON for other in later)
+    return track.is_plain and track.certainty > _SURE_AT_ONCE and all(track.slide(other) > UPON for other in later)
 
 
 def _is_card_sized(track: Track, usual: float | None) -> bool:
@@ -75,15 +76,16 @@ def on_a_heap(tracks: Sequence[Track], now: float) -> dict[int, float]:
     firm, faint = _sorted_out(tracks)
     dealt = [track for track in firm if not _lies_apart(track, firm)]
     began = min((track.first for track in dealt), default=math.inf)
-    counted = {track.number: _MAY_BE_ANOTHER_PILES for track in firm if track.first > began and track.is_read}
+    counted = {track.number: _IN_DOUBT for track in firm if track.first > began and track.is_read}
     counted |= {track.number: 1 for track in dealt}
     beat = _beat([*dealt, *(track for track in faint if track.clear_looks and (track.is_read or track.has_rested))])
-    for before, after in pairwise([None, *dealt, None]):
-        start, end = before.first if before else -math.inf, after.first if after else math.inf
-        between = [track for track in faint if start <= track.first < end and _may_be_dealt(track, before, after, now)]
+    for one, track, other in zip(dealt, dealt[1:], dealt[2:], strict=False):
+        if track.looks == 1 and other.first - one.first < _NO_ROOM * beat:
+            counted[track.number] = _IN_DOUBT
+    for gap in _gaps(dealt, beat, now):
         taken: list[Track] = []
-        for track in sorted(between, key=_merit, reverse=True):
-            if len(taken) < _room(track, before, after, beat, now) and all(_differ(track, one, beat) for one in taken):
+        for track in sorted(filter(gap.may_hold, faint), key=_merit, reverse=True):
+            if len(taken) < gap.room_for(track) and all(_differ(track, one, beat) for one in taken):
                 taken.append(track)
         counted |= {track.number: 1 if track.is_sure or track.has_rested else _FAINT for track in taken}
     return counted
@@ -103,35 +105,62 @@ def _beat(dealt: list[Track]) -> float:
     return min(max(quantiles(steps, n=5, method="inclusive")[1], least), most) if len(steps) > 1 else usual
 
 
-def _may_be_dealt(track: Track, before: Track | None, after: Track | None, now: float) -> bool:
-    neighbours = [one for one in (before, after) if one]
-    if neighbours and all(track.slide(one) > UPON for one in neighbours) and not track.is_sure:
-        return False
-    is_steady = track.clear_looks > 1 and track.has_rested
-    if not after:  # the top card stays in sight, so there will be a better look at it
-        is_read = track.is_read and track.clear_looks > 0 and now - track.last > _A_WHILE
-        if not is_read and not (is_steady and (before or not track.is_blank)):
+@dataclass(frozen=True)
+class _Gap:
+    """The time between two firm cards, or before the first or after the last."""
+
+    before: Track | None
+    after: Track | None
+    owed: int  # cards of this gap that were read only later, as they were passed to the other hand
+    beat: float
+    now: float
+
+    def may_hold(self, track: Track) -> bool:
+        before, after = self.before, self.after
+        if (before and track.first < before.first) or (after and track.first >= after.first):
             return False
-    elif not before and not is_steady:
-        return track.clear_looks > 0 and not track.is_blank and after.first - track.last > _LANDING
-    if before and before.on_top >= track.on_top and track.slide(before) < UPON:  # it did not stay on that card
-        return track.is_sure or (is_steady and (track.likeness(before) or 1) < _UNLIKE)
-    return True
+        if (before or after) and not track.is_sure and not any(track.shares_home_with(one) for one in self._sides):
+            return False
+        if before and before.on_top >= track.on_top and track.slide(before) < UPON:  # it did not stay on that card
+            return track.is_sure or (_is_steady(track) and (track.likeness(before) or 1) < _UNLIKE)
+        if _is_steady(track):
+            return bool(self._sides) or not track.is_blank
+        if not after:  # the top card stays in sight, so there will be a better look at it
+            return track.is_read and track.clear_looks > 0 and self.now - track.last > _A_WHILE
+        return bool(before) or (track.clear_looks > 0 and not track.is_blank and after.first - track.first > _LANDING)
+
+    def room_for(self, track: Track) -> float:
+        """For how many cards there was time, by the dealer's rhythm and by how long the card before was out of sight."""
+        before, beat = self.before, self.beat
+        if not before:
+            return 1 if self.after and track.certainty < _WELL_READ else math.inf
+        until = self.after.first if self.after else self.now + beat
+        beats = (until - before.first) / beat - self.owed - _OFF_BEAT
+        is_distinct = all(_is_distinct(track, one) for one in self._sides)
+        if _is_steady(track) and is_distinct:
+            return math.floor(beats + _SLACK / 2)
+        hidden_from = before.first + _ON_TOP * beat
+        if track.slide(before) < UPON and before.on_top < track.on_top:
+            hidden_from = max(before.on_top, before.first + _ON_TOP * beat / 2)
+        slack = _SLACK * is_distinct * (1 + (track.certainty > _WELL_READ))
+        return math.floor(min(beats, (until - hidden_from - _BETWEEN_FRAMES) / beat + slack))
+
+    @property
+    def _sides(self) -> list[Track]:
+        return [one for one in (self.before, self.after) if one]
 
 
-def _room(track: Track, before: Track | None, after: Track | None, beat: float, now: float) -> float:
-    """For how many cards there was time."""
-    if not before:
-        return 1 if after else math.inf
-    free = before.first + _ON_TOP * beat
-    if track.slide(before) < UPON and before.on_top < track.on_top:
-        free = max(before.on_top, before.first + _ON_TOP * beat / 2)
-    until = after.first if after else now + beat
-    is_distinct = all(_is_distinct(track, one) for one in (before, after) if one)
-    unseen = (until - free - _BETWEEN_FRAMES) / beat + _SLACK * is_distinct * (1 + (track.certainty > _WELL_READ))
-    beats = (until - before.first) / beat - _OFF_BEAT
-    is_own = is_distinct and track.looks > 1 and (track.is_sure or (track.clear_looks > 1 and track.has_rested))
-    return max(math.floor(min(unseen, beats)), is_own)
+def _gaps(dealt: list[Track], beat: float, now: float) -> Iterator[_Gap]:
+    padded = [None, *dealt, None, None]
+    for before, after, following in zip(padded, padded[1:], padded[2:], strict=False):
+        is_late = (
+            after and following and following.first - after.first < beat / 2 and not after.shares_home_with(following)
+        )
+        yield _Gap(before, after, int(bool(is_late)), beat, now)
+
+
+def _is_steady(track: Track) -> bool:
+    return track.clear_looks > 1 and track.has_rested
 
 
 def _is_distinct(track: Track, other: Track) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from statistics import median
 
 from sweepkeeper.vision.faces.designs import NUMERAL
-from sweepkeeper.vision.moving.naming import blended, joined
+from sweepkeeper.vision.moving.naming import averaged, blended, joined
 from sweepkeeper.vision.moving.tracks import UPON, Track
 
 # Cosines of embeddings. One card at rest gives 0.96 or more. Two give 0.5 or less, but up to 0.94 with like pips.
@@ -28,6 +28,7 @@ class Follower:
     def __init__(self, tracks: Sequence[Track], numbered: int, is_heap: bool) -> None:
         self.tracks, self.numbered, self.is_heap = {track.number: track for track in tracks}, numbered, is_heap
         self.best_looks: dict[int, int] = {}  # for each track that is new or better seen, the position of its look
+        self.pan = 0j  # how far the picture moved, in card widths
         self._seen: dict[int, Track] = {}  # the clearest look at each
         self._has_panned = False
 
@@ -97,15 +98,17 @@ class Follower:
         """Where two cards or more have moved alike, it is the camera that moved, and the others go with them."""
         latest = max((track.last for track in self.tracks.values()), default=0)
         pairs = [(track, look) for track, look in pairs if track.last == latest and track.clarity and look.clarity]
-        if self.is_heap or len({track.number for track, _ in pairs}) < 2:
+        if len({track.number for track, _ in pairs}) < 2:
             return
         zoom = _middle([cmath.sqrt((look.across / track.across) ** 2) for track, look in pairs])
         shifts = [look.centre - zoom * track.centre for track, look in pairs]
         shift = _middle(shifts)
         if 2 * sum(abs(one - shift) < _NEAR * pairs[0][1].width for one in shifts) > len(shifts):
-            self._has_panned = len(pairs) > 2
+            self._has_panned = len(pairs) > 2 and not self.is_heap
+            self.pan = _middle([(look.centre - track.centre) / look.width for track, look in pairs])
             for number, track in self.tracks.items():
-                self.tracks[number] = replace(track, centre=zoom * track.centre + shift, across=zoom * track.across)
+                centre, home = zoom * track.centre + shift, zoom * track.home + shift
+                self.tracks[number] = replace(track, centre=centre, home=home, across=zoom * track.across)
 
 
 def without_doubles(tracks: Sequence[Track]) -> tuple[Track, ...]:
@@ -147,10 +150,12 @@ def _joined(track: Track, look: Track) -> Track:
     has_rested = _is_in_place(track, look) and track.last < look.last
     later, earlier = (look, track) if look.last >= track.last else (track, look)
     placed = later if later.clarity or not earlier.clarity else earlier  # an index alone hardly places its card
-    printed = joined(track.printed, look.printed)
+    share = 0.5 + 0.5 * math.tanh(_STEEPNESS * (look.clarity - track.clarity))
+    printed = joined(track.printed, look.printed) if look.by_index else averaged(track.printed, look.printed, share)
     return replace(
-        blended(track, look, 0.5 + 0.5 * math.tanh(_STEEPNESS * (look.clarity - track.clarity))),
+        blended(track, look, share),
         centre=placed.centre,
+        home=best.home,
         across=placed.across,
         last=later.last,
         on_top=max(track.on_top, look.on_top),

@@ -111,13 +111,12 @@ class View:
                 ]
             else:
                 self.corners = corners_in(self.photo, width * (tally.rank_height or USUAL_RANK))
-        known = {int(track.cards.argmax()): track for track in tally.tracks if track.card}
-        beneath = {card for card, track in known.items() if track.was_covered}
+        known = {int(track.cards.argmax()): track.was_covered for track in tally.tracks if track.card}
         looks, loose = [], self.corners
         for seen in wanted:
-            own = own_corners(seen.face.quad, loose, beneath if seen.is_on_top else ())
+            own = own_corners(seen.face.quad, loose, known if seen.is_on_top else {})
             if not own and seen.is_clear and (tally.is_heap or len(wanted) == 1):
-                own = [corner for corner in loose if corner.is_sure and corner.card not in beneath][:1]
+                own = [corner for corner in loose if corner.is_sure and not known.get(corner.card)][:1]
             loose = [corner for corner in loose if corner not in own]
             looks.append(self._look(seen, own))
         if not tally.is_heap:
@@ -184,7 +183,7 @@ class View:
         centre, across = complex(*quad.mean(axis=0)), complex(*(quad[1] + quad[2] - quad[0] - quad[3])) / 2
         none, times = np.zeros(0, np.int8), (self.seconds, self.seconds, self.seconds if is_on_top else -1)
         return Track(
-            0, centre, across, *times, clarity, none, none, none, _NOTHING, _NOTHING, clear_looks=int(is_clear)
+            0, centre, centre, across, *times, clarity, none, none, none, _NOTHING, _NOTHING, clear_looks=int(is_clear)
         )
 
 

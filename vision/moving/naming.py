@@ -63,6 +63,12 @@ def joined(one: Array, other: Array) -> Array:
     return np.asarray((1 - (1 - more) * (1 - less / 2)) * joint / joint.sum(), np.float32)
 
 
+def averaged(one: Array, other: Array, share: float) -> Array:
+    """Two readings of one card by one means. However often it is repeated, a doubtful one stays doubtful."""
+    mean = (1 - share) * one + share * other
+    return np.asarray(one + other if not one.any() or not other.any() else mean, np.float32)
+
+
 def _recognition(track: Track) -> Recognition:
     cosines = np.full(len(DESIGNS), track.cosines[-1] - _FAR, np.float32)
     cosines[track.designs] = track.cosines

@@ -65,6 +65,7 @@ def watch(frame: Array, seconds: float, tally: Tally, pack: Pack | None = None) 
         seconds=seconds,
         rank_height=float(np.median(ranks)) / width if ranks and width else tally.rank_height,
         faces=_faces_lately(view, tally),
+        travel=tally.travel if tally.has_travelled else tally.travel + follower.pan,
         pattern=pattern,
     )
     crops = {number: _crop(view, looks[position].quad) for number, position in follower.best_looks.items()}

@@ -15,6 +15,7 @@ from sweepkeeper.vision.moving import counting
 from sweepkeeper.vision.moving.tracks import Track
 
 _A_SPREAD = 3.6  # faces: a heap, the packet that it comes from and another pile are fewer
+_A_PASS = 2  # card widths
 _LATEST = 5
 _LOST = 2.0  # seconds without a card, after which the phone may be anywhere
 
@@ -33,18 +34,27 @@ class Tally:
     seconds: float = -1.0  # the time of the last frame
     rank_height: float | None = None  # of an index, in card widths
     faces: float = 0.0  # in a frame, lately
+    travel: complex = 0j  # of the phone, in card widths, until it is plain that it is passing over a spread
     pattern: str | None = None
     flaws: tuple[Flaw, ...] = ()
+
+    @property
+    def has_travelled(self) -> bool:
+        return abs(self.travel) > _A_PASS
+
+    @property
+    def _shows_a_spread(self) -> bool:
+        return self.faces >= _A_SPREAD or self.has_travelled
 
     @cached_property
     def is_heap(self) -> bool:
         """Whether only the top card needs reading."""
-        return self.faces < _A_SPREAD and counting.is_heap(self.tracks)
+        return not self._shows_a_spread and counting.is_heap(self.tracks)
 
     @cached_property
     def presences(self) -> dict[int, float]:
         """By number, the tracks that count, each with the probability that it is a card of the pile."""
-        is_spread = self.faces >= _A_SPREAD or (not self.is_heap and counting.lie_side_by_side(self.tracks))
+        is_spread = self._shows_a_spread or (not self.is_heap and counting.lie_side_by_side(self.tracks))
         return counting.in_a_spread(self.tracks) if is_spread else counting.on_a_heap(self.tracks, self.seconds)
 
     @cached_property
@@ -77,12 +87,15 @@ class Tally:
     def to_data(self) -> dict[str, Any]:
         """As JSON can hold it. Only the page that is dealing keeps it, so it has no format to keep to."""
         tracks = [[_plain(getattr(track, field.name)) for field in fields(track)] for track in self.tracks]
-        return {field.name: getattr(self, field.name) for field in fields(self)} | {"tracks": tracks}
+        return {field.name: getattr(self, field.name) for field in fields(self)} | {
+            "tracks": tracks,
+            "travel": _plain(self.travel),
+        }
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "Tally":
         tracks = tuple(Track(*map(_restored, track)) for track in data["tracks"])
-        return cls(**{**data, "tracks": tracks, "flaws": tuple(data["flaws"])})
+        return cls(**{**data, "tracks": tracks, "travel": complex(*data["travel"]), "flaws": tuple(data["flaws"])})
 
 
 def _plain(value: object) -> object:

@@ -25,6 +25,7 @@ class Track:
 
     number: int
     centre: complex  # in the latest frame's pixels
+    home: complex  # where it was seen best: a card that is thumbed through moves on
     across: complex  # from the left edge to the right
     first: float  # seconds
     last: float
@@ -93,6 +94,9 @@ class Track:
     def slide(self, other: "Track") -> float:
         """How far apart the two lie, in card widths."""
         return abs(self.centre - other.centre) / max(self.width, other.width)
+
+    def shares_home_with(self, other: "Track") -> bool:
+        return abs(self.home - other.home) < UPON * max(self.width, other.width)
 
     def turn(self, other: "Track") -> float:
         """The angle between them, in radians. A card that is half turned lies as before."""
