@@ -18,7 +18,7 @@ Crops = Mapping[int, bytes]
 
 @dataclass(frozen=True)
 class DealtPile:
-    """The tally forgets a card that is taken out. What was read of it is set aside here, so that it can be put back."""
+    """The tally leaves out a card that is taken out. What was read of it is set aside here, to be put back."""
 
     tally: Tally
     aside: tuple[tuple[Counted, Detection], ...] = ()
@@ -43,8 +43,14 @@ class DealtPile:
         return DealtPile(tally, aside, frozenset(numbers))
 
     def after_frame(self, jpeg: bytes, seconds: float, pack: Pack | None) -> tuple["DealtPile", Crops]:
-        """With the crops of the cards that are new, or better seen."""
+        """With the crops of the cards that are new, or better seen.
+
+        A card that is out stays out, however long it lies in view. If it comes back on top of the heap, it is new.
+        """
         tally, crops = camera.watch(jpeg, seconds, self.tally, pack)
+        if dealt_again := _out(self.tally, covered=True) & _out(tally, covered=False):
+            others = tuple(track for track in self.tally.tracks if track.number not in dealt_again)
+            tally, crops = camera.watch(jpeg, seconds, replace(self.tally, tracks=others), pack)
         if len(tally.counted) + len(self.aside) > limits.DEALT_CARDS:
             template = N_("That is more than one pile can hold. The most cards allowed: %(most)s.")
             raise Refusal("too-many-cards", template, most=limits.DEALT_CARDS)
@@ -74,6 +80,10 @@ class DealtPile:
         counted = (Counted(number, BY_CODE.get(code), read) for number, code, read in data["aside"])
         aside = zip(counted, PhotoReading.from_data(data["read"]).detections, strict=True)
         return cls(Tally.from_data(data["tally"]), tuple(aside))
+
+
+def _out(tally: Tally, covered: bool) -> set[int]:
+    return {track.number for track in tally.tracks if track.is_out and track.was_covered == covered}
 
 
 def _number(counted: Counted) -> int:

@@ -1,7 +1,7 @@
 // Carries the viewfinder's frames to the server, and keeps its pile on the phone through a reload. It keeps no frame.
 
 import { ask } from "../net.js";
-import { IDLE, framesIn, held, isBegun, next } from "./dealing.js";
+import { IDLE, held, next, remainsOf, unsent } from "./dealing.js";
 
 const TIMEOUT_MS = 12000;
 const END_TIMEOUT_MS = 60000;
@@ -51,6 +51,12 @@ function formOf(pile, job) {
   return form;
 }
 
+/** Most frames change nothing that is worth a write. @param {import("./dealing.js").Dealing} dealing */
+function gistOf({ pile, jobs }) {
+  const cropSizes = Object.values(pile.crops).map((crop) => crop.length);
+  return JSON.stringify([jobs, pile.cards, pile.out, pile.gaps, cropSizes]);
+}
+
 export class Courier {
   dealing = IDLE;
   /** @type {number | null} The round that the open pile is for. Null until the kept pile has been looked for. */
@@ -68,13 +74,10 @@ export class Courier {
 
   /** Goes on with the pile that this page had before it was loaded again. @param {number} deal */
   async restore(deal) {
-    this.lastKept = this.gist();
     for (const kept of (await onShelf((it) => it.getAll("piles"))) ?? []) {
-      if (!kept.end && Date.now() - kept.at > LIFE_MS) onShelf((it) => it.delete("piles", kept.key));
-      else if (kept.key === this.options.key && (kept.end || kept.deal === deal)) {
-        const pile = { ...kept.pile, flaws: [], verdict: "", gaps: kept.pile.gaps || kept.cutOff };
-        this.dealing = { ...IDLE, pile, jobs: [kept.end ?? { type: "check" }] };
-      }
+      const isFinished = unsent(kept.dealing).length > 0;
+      if (!isFinished && Date.now() - kept.at > LIFE_MS) onShelf((it) => it.delete("piles", kept.key));
+      else if (kept.key === this.options.key && (isFinished || kept.deal === deal)) this.dealing = kept.dealing;
     }
     this.deal = deal;
     this.handle({ type: "retry" });
@@ -112,29 +115,13 @@ export class Courier {
     this.handle({ type: "answered", answer });
   }
 
-  /** What a reload would leave. A pile counts as finished only once all its frames have been read. */
-  remains() {
-    const { pile, jobs } = this.dealing;
-    const [first] = jobs.filter((job) => job.type === "frame" || job.type === "end");
-    const end = first?.type === "end" ? first : undefined;
-    const isWaiting = framesIn(jobs) > 0;
-    const isWorthKeeping = pile.cards.length || isBegun(this.dealing) || jobs.some((job) => job.type === "end");
-    return isWorthKeeping ? { pile, end, cutOff: !end && (this.watching || isWaiting) } : null;
-  }
-
-  /** Most frames change nothing that is worth a write. */
-  gist() {
-    const remains = this.remains();
-    const { cards, out, gaps, crops } = this.dealing.pile;
-    const cropSizes = Object.values(crops).map((crop) => crop.length);
-    return remains ? JSON.stringify([remains.end, remains.cutOff, cards, out, gaps, cropSizes]) : "";
-  }
-
   keep() {
-    const [gist, remains, { key }] = [this.gist(), this.remains(), this.options];
+    const { key } = this.options;
+    const dealing = remainsOf(this.dealing, this.watching);
+    const gist = dealing ? gistOf(dealing) : "";
     if (gist === this.lastKept) return;
     this.lastKept = gist;
-    const kept = remains && { ...remains, key, deal: this.deal, at: Date.now() };
-    onShelf((it) => (kept ? it.put("piles", kept) : it.delete("piles", key)));
+    const kept = { key, dealing, deal: this.deal, at: Date.now() };
+    onShelf((it) => (dealing ? it.put("piles", kept) : it.delete("piles", key)));
   }
 }

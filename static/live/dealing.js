@@ -10,6 +10,7 @@
  * @property {number[]} out
  * @property {string[]} earlier The cards of the piles before it, whose heap may still lie in view as it begins.
  * @property {boolean} gaps Whether the camera missed a part of the deal.
+ * @property {boolean} heap Whether its cards lie on one another, so that no photo could show them.
  * @property {string[]} flaws
  * @property {string} verdict
  */
@@ -43,6 +44,7 @@ const NO_CARDS = {
   out: [],
   earlier: [],
   gaps: false,
+  heap: false,
   flaws: [],
   verdict: "",
 };
@@ -115,6 +117,24 @@ export function hasGaps({ pile, jobs }) {
   return (!from && pile.gaps) || jobs.slice(from).some((job) => job.type === "gap");
 }
 
+/**
+ * What is to outlast a reload, or null. No frame does, so a pile has gaps if some of its frames wait, or if the camera
+ * is `watching` for more.
+ * @type {(dealing: Dealing, watching: boolean) => Dealing | null}
+ */
+export function remainsOf(dealing, watching) {
+  const { jobs } = dealing;
+  const pile = { ...dealing.pile, flaws: [], verdict: "" };
+  const isCutOff = hasGaps(dealing) || (isBegun(dealing) && (watching || framesIn(jobs.slice(openFrom(jobs))) > 0));
+  const end = jobs.findIndex((job) => job.type === "end");
+  if (end < 0) {
+    if (!pile.cards.length && !isCutOff) return null;
+    return { ...IDLE, pile: { ...pile, gaps: isCutOff }, jobs: [{ type: "check" }] };
+  }
+  const gaps = pile.gaps || framesIn(jobs.slice(0, end)) > 0;
+  return { ...IDLE, pile: { ...pile, gaps }, jobs: isCutOff ? [jobs[end], { type: "gap" }] : [jobs[end]] };
+}
+
 /** @type {(dealing: Dealing, answer: any) => [Dealing, Effect[]]} */
 function answered({ pile, jobs: [job, ...jobs], refusal }, answer) {
   const rest = { ...IDLE, jobs, refusal };
@@ -133,6 +153,7 @@ function answered({ pile, jobs: [job, ...jobs], refusal }, answer) {
     cards,
     crops: Object.fromEntries(Object.entries({ ...pile.crops, ...answer.crops }).slice(-MOST_CROPS)),
     out: [...pile.out, ...left],
+    heap: answer.heap,
     flaws: answer.flaws,
     verdict: left.length ? "" : (answer.verdict ?? pile.verdict),
   };

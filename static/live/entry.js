@@ -33,7 +33,7 @@ export class EntryPage {
       },
       entered: () => Object.keys(this.round.cards).filter((card) => this.round.cards[card]?.basis === "seen"),
       refused: () => this.screens.current !== "match" && this.screens.open("camera"),
-      photographed: (still) => this.photos.picker.unsent().length || this.photos.shot(still),
+      photographed: (still) => this.photos.shot(still),
     });
     on("[data-dealt]", ({ dataset }) => this.finishPile(dataset.dealt));
     on("[data-go]", (control, event) => {

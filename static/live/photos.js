@@ -49,6 +49,7 @@ export class Photos {
   whose;
   looked = false; // among the kept photos, one of which may be unsent
   offline = false;
+  shooting = false; // until a still from the viewfinder is on its way
   sentOn = ""; // the screen that says what was wrong with the last photo
 
   /** @param {import("./entry.js").EntryPage} page */
@@ -93,22 +94,25 @@ export class Photos {
     return keep(photo, true);
   }
 
-  /** One from the viewfinder's own shutter. @param {{blob: Blob, width: number, height: number}} still */
+  /** One from the viewfinder's own shutter, one at a time. @param {{blob: Blob, width: number, height: number}} still */
   async shot(still) {
+    if (this.shooting || this.picker.unsent().length) return;
     const photo = { ...still, fields: this.fields() };
+    this.shooting = true;
     await this.taken(photo);
+    this.shooting = false;
     this.picker.send(photo);
     this.page.draw();
   }
 
   /** @type {(answer: {unusable?: string, go?: string, say?: string}, photo: Photo) => Promise<void>} */
   async sent({ unusable = "", go, say }, photo) {
-    const { connection, screens } = this.page;
+    const { connection, screens, viewfinder } = this.page;
     connection.outdate();
     await (unusable ? drop(photo) : keep(photo, false));
     connection.handle({ type: "uploaded", go, say });
     if (unusable && screens.current !== "match") screens.open("camera");
-    else if (screens.current === "camera") screens.replace("photo");
+    else if (!unusable && viewfinder.giveWayToPhoto() && screens.current === "camera") screens.replace("photo");
     one("#unusable").innerHTML = unusable;
     this.sentOn = screens.current;
   }

@@ -101,6 +101,13 @@ export class Viewfinder {
     this.courier.handle({ type: "cleared" });
   }
 
+  /** A photo takes the place of what was counted while it was aimed, but not of a heap. Gives whether it does. */
+  giveWayToPhoto() {
+    if (this.clip || this.pile.heap) return false;
+    this.clear();
+    return true;
+  }
+
   shoot() {
     if (this.lens.state !== "live" || !this.lens.sampler) return;
     const { jpeg, ...size } = this.lens.sampler.picture(STILL_SIDE, STILL_QUALITY);
@@ -214,8 +221,7 @@ export class Viewfinder {
       lastClip && !isReading && `clip-${sawNothing ? "empty" : lastClip}`,
       this.isBegun && "dealing",
       pile.cards.length && "cut-outs",
-      held(pile).slice(-1)[0]?.read === false && "unread",
-      !held(pile).length && pile.cards.some((card) => pile.earlier.includes(card.code)) && "left-lying",
+      pile.heap && "heap",
       hasGaps(dealing) && "gaps",
       pile.verdict && "settled",
       dealing.refusal && "refused",
@@ -227,7 +233,11 @@ export class Viewfinder {
   trouble(waiting) {
     if (this.courier.dealing.failing) return "frames-failing";
     if (waiting > BEHIND) return "frames-behind";
-    const flaw = ["unknown-pack", "dark", "far", "blurred"].find((it) => this.pile.flaws.includes(it));
-    return flaw && `flaw-${flaw}`;
+    const { flaws, cards, earlier } = this.pile;
+    const flaw = ["unknown-pack", "dark", "far", "blurred"].find((it) => flaws.includes(it));
+    if (flaw) return `flaw-${flaw}`;
+    const top = held(this.pile).pop();
+    if (top) return !top.read && this.lens.state === "live" && "unread";
+    return cards.some((card) => earlier.includes(card.code)) && "left-lying";
   }
 }

@@ -10,6 +10,12 @@ from sweepkeeper.tests.browser.players import expect_screen
 from sweepkeeper.tests.dealing import FRAME_RATE, clear_deal
 
 CARDS_A_SECOND = 2
+STAGED_CAMERA = Path(__file__).with_name("staged_camera.js")
+
+
+def encoded(frames):
+    """As `staged.show` takes them."""
+    return [base64.b64encode(cv2.imencode(".jpg", frame)[1]).decode() for frame in frames]
 
 
 class StagedCamera:
@@ -17,12 +23,11 @@ class StagedCamera:
 
     def __init__(self, phone):
         self.phone, self._heap = phone, []
-        phone.context.add_init_script(path=Path(__file__).with_name("staged_camera.js"))
+        phone.context.add_init_script(path=STAGED_CAMERA)
 
     def show(self, *frames):
         """Returns once they have all been in view."""
-        jpegs = [base64.b64encode(cv2.imencode(".jpg", frame)[1]).decode() for frame in frames]
-        self.phone.evaluate("jpegs => staged.show(jpegs)", jpegs)
+        self.phone.evaluate("jpegs => staged.show(jpegs)", encoded(frames))
         self.phone.wait_for_function("() => !staged.waiting.length")
 
     def clear_table(self):
@@ -52,6 +57,19 @@ def expect_count(phone, count):
     expect(phone.locator(".sight output")).to_have_text(str(count))
 
 
+def expect_kept(phone, cards, last_job="check"):
+    """The phone writes its pile down a moment after it shows it."""
+    waiting = """async ([cards, job]) => {
+      const shelf = await idb.openDB("sweepkeeper-piles");
+      const isKept = ({ dealing }) => dealing.pile.cards.length === cards && dealing.jobs.at(-1).type === job;
+      for (let tries = 0; tries < 600; tries++) {
+        if ((await shelf.getAll("piles")).some(isKept)) return true;
+        await new Promise((again) => setTimeout(again, 50));
+      }
+    }"""
+    assert phone.evaluate(waiting, [cards, last_job])
+
+
 def finish_deal(phone, side):
     phone.locator(f"[data-dealt='{side}']").tap()
 
@@ -60,5 +78,5 @@ def film(phone, clip):
     """The phone's own camera hands this file back."""
     expect_screen(phone, "camera")
     with phone.expect_file_chooser() as camera:
-        phone.locator("[data-film]").tap()
+        phone.locator("[data-film]:visible").tap()
     camera.value.set_files(clip)

@@ -51,7 +51,8 @@ def test_a_scopa_round_is_scored_from_the_camera(phone, site_store):
     assert saved_piles(site_store, phone)[0] == set(COINS.split())
 
 
-def test_a_dispute_is_settled_from_the_camera_without_a_tap(phone):
+def test_a_dispute_is_settled_from_the_camera_without_a_tap(phone, audit):
     phone.goto("/most")
     follow(button(phone, "Chkobba Who"))
     expect(phone.locator("[data-verdict]")).to_contain_text("This pile has the most diamonds")
+    audit(phone, "dispute-dealt")

@@ -1,5 +1,7 @@
 """Plain HTTP has no live camera, so a pile is filmed with the phone's own, and the page reads the clip."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -67,9 +69,10 @@ def test_a_pack_is_taught_by_dealing_it_once(phone, tmp_path, audit):
     expect_screen(phone, "camera")
     expect(phone.locator("#wanted")).to_contain_text("ace of coins")
     film(phone, clip)
-    expect(button(phone, "That is the whole pack")).to_be_visible(timeout=240_000)
-    button(phone, "Take out: king of batons").tap()
-    expect(phone.locator("#wanted")).to_contain_text("king of batons")
+    expect(phone.locator("body")).to_have_attribute("data-flags", re.compile("clip-read"), timeout=240_000)
+    expect_count(phone, 40)
+    button(phone, "Take out: re of batons").tap()
+    expect(phone.locator("#wanted")).to_contain_text("re of batons")
     audit(phone, "teach-dealt")
     button(phone, "Put back").tap()
     button(phone, "That is the whole pack").tap()

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from sweepkeeper.tests.browser.dealers import StagedCamera, expect_count, finish_deal
+from sweepkeeper.tests.browser.dealers import StagedCamera, expect_count, expect_kept, film, finish_deal
 from sweepkeeper.tests.browser.players import (
     button,
     caught_up,
@@ -24,8 +24,9 @@ from sweepkeeper.tests.browser.players import (
     question,
     save,
     saved_piles,
+    see_points,
 )
-from sweepkeeper.tests.dealing import clear_deal
+from sweepkeeper.tests.dealing import clear_deal, write_clip
 
 GAP = "The camera missed a moment."
 
@@ -44,14 +45,6 @@ def dealer(phone, camera, site_store):
     return phone
 
 
-def expect_kept(phone, cards):
-    """The phone writes its pile down a moment after it shows it."""
-    kept = "idb.openDB('sweepkeeper-piles').then(it => it.getAll('piles')).then(([it]) => it?.pile.cards.length)"
-    phone.evaluate(
-        f"async cards => {{ while (await {kept} !== cards) await new Promise(requestAnimationFrame) }}", cards
-    )
-
-
 def test_a_first_round_takes_four_taps_and_each_card_ticks_once(phone, camera, site_store, audit):
     join_new_match(site_store, phone)
     main_action(phone).tap()
@@ -60,6 +53,7 @@ def test_a_first_round_takes_four_taps_and_each_card_ticks_once(phone, camera, s
     camera.deal("7D 7H 7S 7C")
     expect_count(phone, 4)
     assert camera.sounds == ["tick"] * 4
+    expect(button(phone, "Take a photo")).to_be_hidden()
     audit(phone, "viewfinder")
     double_tap(button(phone, "Bo"), button(phone, "Save the round"))
     expect_screen(phone, "points")
@@ -70,11 +64,31 @@ def test_a_first_round_takes_four_taps_and_each_card_ticks_once(phone, camera, s
     assert saved_piles(site_store, phone)[1] == {"7D", "7H", "7S", "7C"}
 
 
+def test_a_pile_that_went_to_the_wrong_side_is_moved_without_dealing_it_again(dealer, camera, audit):
+    camera.deal("7D 7H")
+    expect_count(dealer, 2)
+    finish_deal(dealer, 0)
+    caught_up(dealer)
+    dealer.go_back()
+    dealer.get_by_text("Dealt for Ana").tap()
+    audit(dealer, "dealt-pile")
+    button(dealer, "Bo", exact=True).tap()
+    expect_pile(dealer, 1, "7D 7H")
+    see_points(dealer)
+    button(dealer, "Deal Ana’s pile too").tap()
+    expect(dealer.get_by_text("Cards of an earlier pile are left out.")).to_be_visible()
+    camera.deal("2S 3C")
+    expect_count(dealer, 2)
+    finish_deal(dealer, 0)
+    expect_screen(dealer, "points")
+    expect(question(dealer)).to_contain_text("36 cards are in no pile yet")
+
+
 def test_one_tap_takes_a_card_out_and_another_puts_it_back(dealer, camera):
     button(dealer, "Sound").tap()
     camera.deal("7D KH 2S")
     expect_count(dealer, 3)
-    double_tap(button(dealer, "Take out: king of cups"), button(dealer, "Put back: king of cups"))
+    double_tap(button(dealer, "Take out: re of cups"), button(dealer, "Put back: re of cups"))
     button(dealer, "Take out: 7 of coins").tap()
     expect_count(dealer, 1)
     button(dealer, "Put back: 7 of coins").tap()
@@ -120,6 +134,8 @@ def test_a_lost_connection_is_said_and_loses_no_card(dealer, camera):
     dealer.context.set_offline(True)
     camera.deal("7H 2S")
     expect(dealer.get_by_text("Not getting through.")).to_be_visible()
+    dealer.wait_for_function("() => document.body.dataset.flags.includes('offline')")
+    expect(dealer.locator(".notice:visible, .advice > :visible")).to_have_count(1)
     dealer.context.set_offline(False)
     expect_count(dealer, 3)
     expect(dealer.get_by_text(GAP)).to_be_hidden()
@@ -137,6 +153,17 @@ def test_a_reload_in_mid_pile_keeps_the_cards_and_has_them_counted(dealer, camer
     expect_count(dealer, 3)
     finish_deal(dealer, 0)
     expect(question(dealer)).to_contain_text("Ana has 3 cards, right?")
+
+
+def test_a_finished_pile_whose_last_frames_a_reload_cut_off_is_counted(dealer, camera):
+    camera.deal("7D 7H")
+    expect_count(dealer, 2)
+    hold_requests(dealer, "**/frames")
+    camera.deal("2S")
+    finish_deal(dealer, 0)
+    expect_kept(dealer, 2, last_job="end")
+    dealer.reload()
+    expect(question(dealer)).to_contain_text("Ana has 2 cards, right?")
 
 
 def test_the_camera_and_its_torch_are_off_whenever_the_screen_is_left_or_hidden(dealer, camera):
@@ -157,14 +184,18 @@ def test_a_dark_table_is_said_to_be_so(dealer, camera):
     expect(dealer.get_by_text("Too dark.")).to_be_visible()
 
 
-def test_the_shutter_takes_a_still_photo(dealer, camera):
-    photo = cv2.imdecode(np.frombuffer(clear_photo("AS 10D KH"), np.uint8), cv2.IMREAD_COLOR)
+def test_the_shutters_photo_takes_the_place_of_what_was_counted_while_it_was_aimed(dealer, camera):
+    photo = cv2.imdecode(np.frombuffer(clear_photo("AS 7D KH"), np.uint8), cv2.IMREAD_COLOR)
     camera.show(photo, photo, photo)
-    dealer.wait_for_function("width => document.querySelector('video.live').videoWidth === width", arg=photo.shape[1])
-    button(dealer, "Take a photo").tap()
+    expect(dealer.locator(".strip")).to_be_visible()
+    button(dealer, "Take a photo").evaluate("shutter => [shutter.click(), shutter.click()]")
     name_side(dealer, 0)
-    expect_pile(dealer, 0, "AS 10D KH")
+    expect_pile(dealer, 0, "AS 7D KH")
+    expect(dealer.locator(".photo")).to_have_count(1)
     camera.expect_on(False)
+    dealer.go_back()
+    open_round(dealer, "camera")
+    expect_screen(dealer, "photo")
 
 
 def test_a_camera_that_is_black_or_refused_gives_way_to_filming(phone, camera, site_store):
@@ -178,6 +209,26 @@ def test_a_camera_that_is_black_or_refused_gives_way_to_filming(phone, camera, s
     open_round(phone, "camera")
     expect(button(phone, "Film the pile")).to_be_visible()
     camera.expect_on(False)
+
+
+def test_a_pile_whose_camera_goes_black_is_filmed_to_its_end(dealer, camera, tmp_path):
+    camera.deal("7D 7H")
+    expect_count(dealer, 2)
+    camera.show(np.zeros((640, 480, 3), np.uint8))
+    expect(dealer.get_by_text(GAP)).to_be_visible()
+    film(dealer, write_clip(clear_deal("7H 2S", size=(360, 480)), tmp_path / "rest.webm"))
+    expect_count(dealer, 3)
+    camera.expect_on(False)
+
+
+def test_the_count_the_strip_and_the_buttons_all_fit_a_small_phone_either_way_up(dealer, camera):
+    camera.deal("7D 7H")
+    expect_count(dealer, 2)
+    for width, height in (320, 500), (640, 300):
+        dealer.set_viewport_size({"width": width, "height": height})
+        for part in dealer.locator(".sight output, .strip > button, [data-dealt]").all():
+            expect(part).to_be_in_viewport(ratio=1)
+        assert dealer.evaluate("document.documentElement.scrollHeight") <= height
 
 
 def test_a_pile_that_settles_a_dispute_is_dealt_on_in_its_round(phone, camera, site_store):

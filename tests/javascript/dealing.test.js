@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { IDLE, MOST_FRAMES, hasGaps, held, isBegun, next, unsent } from "../../static/live/dealing.js";
+import { IDLE, MOST_FRAMES, hasGaps, held, isBegun, next, remainsOf, unsent } from "../../static/live/dealing.js";
 
 const frame = (jpeg = "") => ({ type: "frame", jpeg, step: 0.25 });
 const end = (side) => ({ type: "end", fields: { side } });
@@ -121,6 +121,29 @@ test("starting again ignores the answer that is still to come", () => {
 test("starting again spares a pile that is finished", () => {
   const { jobs } = after(frame(), saw("A"), end(0), frame(), { type: "cleared" });
   assert.deepEqual(jobs, [end(0)]);
+});
+
+test("a reload keeps the cards but no frame, so a pile has gaps if it was being watched or frames waited", () => {
+  const begun = [frame(), saw("A")];
+  assert.equal(remainsOf(after(frame(), saw("")), true), null);
+  const resting = remainsOf(after(...begun), false);
+  assert.deepEqual([names(resting), hasGaps(resting)], [["A"], false]);
+  assert.equal(hasGaps(remainsOf(after(...begun), true)), true);
+  const behind = remainsOf(after(...begun, frame("b")), false);
+  assert.deepEqual([hasGaps(behind), behind.jobs], [true, [{ type: "check" }]]);
+});
+
+test("a finished pile is still sent after a reload, with gaps if some of its frames were not read", () => {
+  const read = remainsOf(after(frame(), saw("A"), end(1)), true);
+  assert.deepEqual([read.jobs, read.pile.gaps], [[end(1)], false]);
+  const behind = remainsOf(after(frame(), saw("A"), frame(), end(1)), false);
+  assert.deepEqual([behind.jobs, behind.pile.gaps], [[end(1)], true]);
+});
+
+test("a pile that was being dealt behind a finished one has gaps after a reload", () => {
+  const remains = remainsOf(after(frame(), saw("A"), end(0), frame(), frame(), frame()), true);
+  const [sending] = next(remains, { type: "retry" });
+  assert.deepEqual([sending.pile.gaps, next(sending, delivered)[0].pile.gaps], [false, true]);
 });
 
 test("warming the reader up is no trouble if it fails", () => {

@@ -17,9 +17,9 @@ JSON = {"Accept": "application/json"}
 
 
 @cache
-def stills_of(codes, glare=""):
+def stills_of(codes, **options):
     """The frames that a page would pick, with their times."""
-    stills, timed = Stills(), ((frame, at / FRAME_RATE) for at, frame in enumerate(clear_deal(codes, glare=glare)))
+    stills, timed = Stills(), ((frame, at / FRAME_RATE) for at, frame in enumerate(clear_deal(codes, **options)))
     return [(cv2.imencode(".jpg", it)[1].tobytes(), at) for it, at in timed if stills.offer(thumb_of(it), at)]
 
 
@@ -39,9 +39,9 @@ class Dealer:
             self.verdicts += [(len(self.cards), answer.json["verdict"])] if "verdict" in answer.json else []
         return answer
 
-    def deal(self, codes, glare=""):
+    def deal(self, codes, **options):
         began = self.seconds + 2
-        for photo, seconds in stills_of(codes, glare):
+        for photo, seconds in stills_of(codes, **options):
             self.seconds = began + seconds
             assert self.send(photo, seconds=self.seconds).status_code == 200
         return self

@@ -8,6 +8,7 @@ from sweepkeeper.service import camera
 from sweepkeeper.store import limits
 from sweepkeeper.tests.playing import jpeg, start_match
 from sweepkeeper.tests.views import NORTH, SOUTH, table, view_of
+from sweepkeeper.tests.vision.packs import drawn
 from sweepkeeper.tests.web.dealers import JSON, Dealer, stills_of
 from sweepkeeper.tests.web.phones import Phone
 from sweepkeeper.tests.web.test_access import contents
@@ -97,6 +98,12 @@ def test_removing_a_dealt_pile_opens_its_side_again(phone):
     assert (phone.state["waiting"], phone.state["rest"]) == ([0, 1], None)
 
 
+def test_a_pile_that_went_to_the_wrong_side_is_moved_whole(phone):
+    phone.photograph(0, dealt(NORTH), name="first")
+    phone.send({"do": "owner", "name": "first", "indexes": list(range(len(NORTH.split()))), "side": 1})
+    assert (phone.pile(1), phone.state["rest"], phone.state["action"]) == (set(NORTH.split()), 0, "save")
+
+
 def test_a_pile_that_the_camera_partly_missed_is_counted_unless_the_other_is_dealt(phone, dealer):
     dealer.deal("7D 7H").finish(side=0, gaps="true")
     phone.send()
@@ -136,8 +143,17 @@ def test_a_pile_from_a_dispute_in_a_match_scores_its_round(client, match):
     assert (phone.pile(1), phone.state["action"]) == ({"7D", "7H"}, "save")
 
 
+def lesson(client, kind="italian"):
+    return Dealer(client, client.post("/teach", data={"kind": kind}, follow_redirects=True).text)
+
+
+def test_a_card_that_is_being_taught_need_not_be_read(client):
+    dealer = lesson(client).deal("JD", design=drawn.faces().get)
+    assert [(card["read"], card["name"]) for card in dealer.cards] == [(True, "")]
+
+
 def test_a_pack_with_a_card_too_few_is_not_taught(client):
-    dealer = Dealer(client, client.post("/teach", data={"kind": "tunisian"}, follow_redirects=True).text)
+    dealer = lesson(client, "tunisian")
     assert dealer.deal("7D 7H").finish().json["detail"].startswith("I saw 2 cards, not 40.")
 
 
@@ -156,8 +172,7 @@ def test_bad_input_is_refused_with_its_cause(dealer):
 
 def test_a_pile_that_this_server_did_not_give_for_this_purpose_is_refused(client, dealer):
     dealer.send()
-    lesson = Dealer(client, client.post("/teach", data={"kind": "italian"}, follow_redirects=True).text)
-    assert lesson.send(pile=dealer.sealed).json["code"] == "bad-pile"
+    assert lesson(client).send(pile=dealer.sealed).json["code"] == "bad-pile"
     for altered in (dealer.sealed[:-4], dealer.sealed.partition(".")[2], "é"):
         assert dealer.send(pile=altered).json["code"] == "bad-pile"
 

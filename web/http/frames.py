@@ -54,11 +54,14 @@ def answer_to_frame(
         seconds = value(request.form, "seconds", fields.Float(required=True, validate=validate.Range(0, 10**7)))
         pack = load_pack(store(), style.pack_id) if style.pack_id else None
         pile, crops = pile.after_frame(uploaded_frame(), seconds, pack)
+    # A card that is being taught is named by its place, so it is enough that it arrived.
+    shown = [Counted(counted.number, None, read=True) for counted in pile.shown] if teaching else pile.shown
     answer = {
         "pile": _sealed(pile, teaching),
-        "cards": [_described(counted, style) for counted in pile.shown],
+        "cards": [_described(counted, style) for counted in shown],
         "crops": {number: jpeg_url(crop) for number, crop in crops.items()},
         "flaws": pile.tally.flaws,
+        "heap": pile.tally.is_heap,
     }
     if verdict_on and (pile.held != before.held or not has_frame):
         answer["verdict"] = verdict_on(pile)

@@ -147,8 +147,9 @@ class Phone:
         ActionChains(self.driver).send_keys(text).perform()
 
     def choose_file(self, selector, data, name="photo.jpg"):
-        """For the first such input that is shown, or whose label is."""
-        field = "[...document.querySelectorAll(arguments[0])].find((it) => isShown(it.closest('label') ?? it))"
+        """For the first such input that is shown, or whose label is. One that only a script opens is `hidden`."""
+        is_offered = "(it) => isShown(it.closest('label') ?? (it.hidden ? it.parentElement : it))"
+        field = f"[...document.querySelectorAll(arguments[0])].find({is_offered})"
         eventually(lambda: self.run(f"Boolean({field})", selector), True)
         file = (name, mimetypes.guess_type(name)[0], base64.b64encode(data).decode())
         self.run(f"chooseFile({field}, ...arguments[1])", selector, file)

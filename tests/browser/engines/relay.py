@@ -28,6 +28,7 @@ class Relay(ThreadingHTTPServer):
         self.site_port = site_port
         self.online = True  # turning it off also breaks what is under way
         self.bytes_per_second = None  # for each body, either way
+        self.script = SCRIPT  # what runs before each page's own
         self.faults = []
 
 
@@ -64,8 +65,8 @@ class _Exchange(BaseHTTPRequestHandler):
     def _watch(self, fault):
         if fault:
             self.server.faults.append(fault.decode())
-        self._begin(200, [("Content-Type", "text/javascript")], SCRIPT)
-        self.wfile.write(SCRIPT)
+        self._begin(200, [("Content-Type", "text/javascript")], self.server.script)
+        self.wfile.write(self.server.script)
 
     def _pass_on(self, path, body):
         site = HTTPConnection("127.0.0.1", self.server.site_port)
