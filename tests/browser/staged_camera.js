@@ -3,7 +3,7 @@
 {
   const canvas = Object.assign(document.createElement("canvas"), { width: 480, height: 640 });
   const pen = canvas.getContext("2d");
-  const staged = { tracks: [], waiting: [], sounds: [], torch: false, refuses: false };
+  const staged = { canvas, tracks: [], waiting: [], sounds: [], torch: false, refuses: false };
   let [picture, now] = [null, 0];
 
   staged.show = async (jpegs) => {

@@ -151,6 +151,6 @@ def test_an_arabic_dispute_is_sound(new_phone, audit):
     follow(phone.locator("[formaction*='game=chkobba&']"))
     phone.locator("main [data-go=grid]:visible").tap()
     tap(phone, "AD 2D 3D 4D 5D 6D")
-    expect(phone.locator(".verdict")).to_be_visible()
+    expect(phone.locator("#verdict .verdict")).to_be_visible()
     phone.locator("main > details > summary").tap()
     audit(phone, "ar-dispute")

@@ -185,7 +185,7 @@ def test_a_photo_taken_offline_is_scored_after_play_has_gone_on(alone):
     button(alone, "Play on, and score it later").tap()
     sweep(alone, 1)
     reconnect(alone)
-    expect(alone.locator(".upload")).to_be_hidden()
+    expect(alone.locator(".upload[data-lost]")).to_be_hidden()
     follow(alone.get_by_role("link", name="Finish round 1"))
     expect(question(alone)).to_have_count(0)  # whose it is cannot be told without seeing it
     button(alone, "Look at the photo").tap()

@@ -1,5 +1,7 @@
 """Dealing a pile. These drivers cannot play a file as a camera, so the camera is staged_camera.js."""
 
+from pathlib import Path
+
 from sweepkeeper.tests.browser.dealers import STAGED_CAMERA, encoded
 from sweepkeeper.tests.browser.engines.phone import eventually
 from sweepkeeper.tests.browser.engines.players import expect_totals, flags, open_round, save, start_match
@@ -20,6 +22,8 @@ def expect_read(phone, codes):
 
 def test_a_round_is_scored_and_a_dispute_is_settled_from_the_camera(phone):
     phone.network.script += STAGED_CAMERA.read_bytes()
+    if phone.engine == "webkit":
+        phone.network.script += Path(__file__).with_name("streamless.js").read_bytes()
     start_match(phone, "scopa")
     open_round(phone, "camera")
     deal(phone, SEVENS)
