@@ -73,9 +73,11 @@ export class RoundPage extends EntryPage {
     setTimeout(() => this.playsOn && this.saving && this.playOn(), SAVE_MS);
   }
 
+  /** Children's counts are checked against the pile, so any question about it comes before they count. */
   allDealt() {
+    if (this.count) this.awaiting = "answer";
     super.allDealt();
-    this.go("onward");
+    if (!this.count) this.go("onward");
   }
 
   playOn() {

@@ -20,7 +20,6 @@ from sweepkeeper.tests.browser.players import (
     saved_piles,
 )
 from sweepkeeper.tests.dealing import clear_deal, write_clip
-from sweepkeeper.tests.vision.packs import drawn
 from sweepkeeper.vision.packs.pack import teaching_order
 
 
@@ -60,7 +59,7 @@ def test_a_file_that_is_no_clip_and_a_clip_with_no_cards_or_too_long_each_say_so
 
 def test_a_pack_is_taught_by_dealing_it_once(phone, tmp_path, audit):
     codes = " ".join(map(str, teaching_order(ITALIAN_DECK)))
-    clip = write_clip(clear_deal(codes, design=drawn.faces().get, size=(360, 480)), tmp_path / "pack.webm")
+    clip = write_clip(clear_deal(codes, 3), tmp_path / "pack.webm")
     phone.goto("/teach")
     follow(button(phone, "Italian or Spanish"))
     audit(phone, "teach-order")

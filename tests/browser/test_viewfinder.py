@@ -15,6 +15,7 @@ from sweepkeeper.tests.browser.players import (
     expect_points,
     expect_screen,
     expect_totals,
+    follow,
     from_the_menu,
     hold_requests,
     join_new_match,
@@ -27,6 +28,8 @@ from sweepkeeper.tests.browser.players import (
     see_points,
 )
 from sweepkeeper.tests.dealing import clear_deal, write_clip
+from sweepkeeper.tests.vision.packs import printed
+from sweepkeeper.tests.web.dealers import with_a_strange_seven
 
 GAP = "The camera missed a moment."
 
@@ -101,7 +104,7 @@ def test_one_tap_takes_a_card_out_and_another_puts_it_back(dealer, camera):
 
 def test_a_card_that_was_not_read_sounds_different_and_is_asked_about(dealer, camera):
     camera.deal("7H 7S 6C")
-    camera.deal("7D", glare="7D")
+    camera.deal("7D", design=with_a_strange_seven)
     expect(dealer.get_by_text("That card was not read. Show it again.")).to_be_visible()
     assert camera.sounds[-1] == "doubt"
     finish_deal(dealer, 0)
@@ -229,6 +232,23 @@ def test_the_count_the_strip_and_the_buttons_all_fit_a_small_phone_either_way_up
         for part in dealer.locator(".sight output, .strip > button, [data-dealt]").all():
             expect(part).to_be_in_viewport(ratio=1)
         assert dealer.evaluate("document.documentElement.scrollHeight") <= height
+
+
+def test_children_deal_with_no_count_in_sight_and_say_which_card_is_pink_before_they_count(phone, camera, site_store):
+    join_new_match(site_store, phone, game="chkobba-kids")
+    open_round(phone, "camera")
+    camera.clear_table()
+    camera.deal("7D 3S 4H 9C", design=printed.numeral)
+    expect(phone.locator(".strip button:not(.unread)")).to_have_count(4)
+    expect(phone.locator(".sight output")).to_be_hidden()
+    finish_deal(phone, 0)
+    follow(button(phone, "Seen as pink"))
+    button(phone, "Deal more cards").tap()
+    camera.clear_table()
+    camera.deal("2D", design=printed.numeral)
+    expect(phone.locator(".strip button:not(.unread)")).to_have_count(1)
+    finish_deal(phone, 0)
+    expect(phone.get_by_role("heading", name="Ana, count all")).to_be_visible()
 
 
 def test_a_pile_that_settles_a_dispute_is_dealt_on_in_its_round(phone, camera, site_store):

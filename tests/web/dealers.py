@@ -9,11 +9,19 @@ from functools import cache
 
 import cv2
 
+from sweepkeeper.scorer.cards import Card
 from sweepkeeper.tests.dealing import FRAME_RATE, clear_deal
+from sweepkeeper.tests.dealing.clear import indexed
 from sweepkeeper.tests.playing import upload
+from sweepkeeper.tests.vision.packs import drawn
 from sweepkeeper.vision.moving.stills import Stills, thumb_of
 
 JSON = {"Accept": "application/json"}
+
+
+def with_a_strange_seven(card):
+    """A `design` in which the 7D is plainly a card, but none that the reader knows."""
+    return drawn.faces()[Card.of("JD")] if str(card) == "7D" else indexed(card)
 
 
 @cache

@@ -9,7 +9,7 @@ from sweepkeeper.store import limits
 from sweepkeeper.tests.playing import jpeg, start_match
 from sweepkeeper.tests.views import NORTH, SOUTH, table, view_of
 from sweepkeeper.tests.vision.packs import drawn
-from sweepkeeper.tests.web.dealers import JSON, Dealer, stills_of
+from sweepkeeper.tests.web.dealers import JSON, Dealer, stills_of, with_a_strange_seven
 from sweepkeeper.tests.web.phones import Phone
 from sweepkeeper.tests.web.test_access import contents
 from sweepkeeper.web.http import uploads
@@ -114,7 +114,7 @@ def test_a_pile_that_the_camera_partly_missed_is_counted_unless_the_other_is_dea
 
 
 def test_a_card_that_was_not_read_is_asked_about(phone, dealer):
-    dealer.deal("7H 7S 7D 6C", glare="7D")
+    dealer.deal("7H 7S 7D 6C", design=with_a_strange_seven)
     assert [card["read"] for card in dealer.cards] == [True, True, False, True]
     dealer.finish(side=0)
     phone.send()
