@@ -49,20 +49,19 @@ def look_apart(clip: bytes, pack: Pack | None) -> PhotoReading:
     if done.returncode < 0:
         raise damaged_clip()
     done.check_returncode()
-    reading: PhotoReading
-    reading, refused = pickle.loads(done.stdout)
-    if refused:
-        code, template, data = refused
-        raise ClipError(code, template, **data)
-    return reading
+    outcome = pickle.loads(done.stdout)
+    if isinstance(outcome, PhotoReading):
+        return outcome
+    code, template, data = outcome
+    raise ClipError(code, template, **data)
 
 
 def _answer() -> None:
     _give_way()
     try:
-        outcome: object = look(*pickle.load(sys.stdin.buffer)), None
+        outcome: object = look(*pickle.load(sys.stdin.buffer))
     except Refusal as refusal:
-        outcome = None, (refusal.code, refusal.template, refusal.data)
+        outcome = refusal.code, refusal.template, refusal.data
     pickle.dump(outcome, sys.stdout.buffer)
 
 

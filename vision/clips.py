@@ -10,7 +10,7 @@ import re
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import cv2
 
@@ -126,7 +126,7 @@ def _capture(data: bytes, decoder: str, setting: int, value: int) -> Iterator[cv
     """From memory and with no protocol allowed, so that a playlist or a reference to other data leads nowhere."""
     stream = io.BytesIO(data)  # OpenCV 4.11 crashes if it holds the last reference
     with _environment(OPENCV_FFMPEG_CAPTURE_OPTIONS=_OPTIONS + decoder):
-        capture = cv2.VideoCapture(stream, cv2.CAP_FFMPEG, [setting, value])
+        capture = cv2.VideoCapture(cast("cv2.IStreamReader", stream), cv2.CAP_FFMPEG, [setting, value])
     try:
         if not capture.isOpened():
             raise damaged_clip()

@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 from sweepkeeper.tests.browser.players import (
     COINS,
-    button,
     clear_photo,
     delivered,
     expect_lit,
