@@ -111,6 +111,7 @@ export class Viewfinder {
   shoot() {
     if (this.lens.state !== "live" || !this.lens.sampler) return;
     const { jpeg, ...size } = this.lens.sampler.picture(STILL_SIDE, STILL_QUALITY);
+    this.giveWayToPhoto();
     this.host.photographed?.({ blob: blobOf(jpeg), ...size });
   }
 
