@@ -48,6 +48,16 @@ def test_a_round_is_scored_from_a_clip_that_waits_for_a_slow_server(filmer, site
     assert set(posted) == {"frames", "pile", "live"}
 
 
+def test_a_clip_that_is_left_in_mid_pile_says_so_and_the_rest_can_be_filmed(filmer, tmp_path):
+    film(filmer, write_clip(clear_deal("7D 7H", size=(360, 480), after=60)[::3], tmp_path / "a.webm", frame_rate=10))
+    expect_count(filmer, 2)
+    filmer.go_back()
+    open_round(filmer, "camera")
+    expect(filmer.get_by_text("The camera missed a moment.")).to_be_visible()
+    expect(button(filmer, "Film more cards")).to_be_visible()
+    expect_count(filmer, 2)
+
+
 def test_a_file_that_is_no_clip_and_a_clip_with_no_cards_or_too_long_each_say_so(filmer, tmp_path):
     film(filmer, {"name": "a.mp4", "mimeType": "video/mp4", "buffer": b"a shopping list"})
     expect(filmer.get_by_text("This phone cannot play that clip.")).to_be_visible()

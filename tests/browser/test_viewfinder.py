@@ -1,5 +1,7 @@
 """Dealing a pile under the live camera: what the player sees and hears, and what can go wrong in mid-pile."""
 
+import re
+
 import cv2
 import numpy as np
 import pytest
@@ -142,6 +144,19 @@ def test_a_lost_connection_is_said_and_loses_no_card(dealer, camera):
     dealer.context.set_offline(False)
     expect_count(dealer, 3)
     expect(dealer.get_by_text(GAP)).to_be_hidden()
+
+
+def test_a_pile_dealt_offline_is_scored_after_play_has_gone_on(dealer, camera):
+    dealer.context.set_offline(True)
+    camera.deal("7D 7H 7S 7C")
+    finish_deal(dealer, 1)
+    button(dealer, "Play on, and score it later").tap()
+    expect_screen(dealer, "match")
+    dealer.context.set_offline(False)
+    expect(dealer.locator("body")).not_to_have_attribute("data-flags", re.compile("sending-pile"))
+    follow(dealer.get_by_role("link", name="Finish round 1"))
+    see_points(dealer)
+    expect_points(dealer, 2, 2)
 
 
 def test_a_reload_in_mid_pile_keeps_the_cards_and_has_them_counted(dealer, camera):
