@@ -1,5 +1,7 @@
 """Plain HTTP has no live camera, so a pile is filmed with the phone's own, and the page reads the clip."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -18,7 +20,6 @@ from sweepkeeper.tests.browser.players import (
     saved_piles,
 )
 from sweepkeeper.tests.dealing import clear_deal, write_clip
-from sweepkeeper.tests.vision.packs import drawn
 from sweepkeeper.vision.packs.pack import teaching_order
 
 
@@ -47,6 +48,16 @@ def test_a_round_is_scored_from_a_clip_that_waits_for_a_slow_server(filmer, site
     assert set(posted) == {"frames", "pile", "live"}
 
 
+def test_a_clip_that_is_left_in_mid_pile_says_so_and_the_rest_can_be_filmed(filmer, tmp_path):
+    film(filmer, write_clip(clear_deal("7D 7H", size=(360, 480), after=60)[::3], tmp_path / "a.webm", frame_rate=10))
+    expect_count(filmer, 2)
+    filmer.go_back()
+    open_round(filmer, "camera")
+    expect(filmer.get_by_text("The camera missed a moment.")).to_be_visible()
+    expect(button(filmer, "Film more cards")).to_be_visible()
+    expect_count(filmer, 2)
+
+
 def test_a_file_that_is_no_clip_and_a_clip_with_no_cards_or_too_long_each_say_so(filmer, tmp_path):
     film(filmer, {"name": "a.mp4", "mimeType": "video/mp4", "buffer": b"a shopping list"})
     expect(filmer.get_by_text("This phone cannot play that clip.")).to_be_visible()
@@ -58,7 +69,7 @@ def test_a_file_that_is_no_clip_and_a_clip_with_no_cards_or_too_long_each_say_so
 
 def test_a_pack_is_taught_by_dealing_it_once(phone, tmp_path, audit):
     codes = " ".join(map(str, teaching_order(ITALIAN_DECK)))
-    clip = write_clip(clear_deal(codes, design=drawn.faces().get, size=(360, 480)), tmp_path / "pack.webm")
+    clip = write_clip(clear_deal(codes, 3), tmp_path / "pack.webm")
     phone.goto("/teach")
     follow(button(phone, "Italian or Spanish"))
     audit(phone, "teach-order")
@@ -67,9 +78,10 @@ def test_a_pack_is_taught_by_dealing_it_once(phone, tmp_path, audit):
     expect_screen(phone, "camera")
     expect(phone.locator("#wanted")).to_contain_text("ace of coins")
     film(phone, clip)
-    expect(button(phone, "That is the whole pack")).to_be_visible(timeout=240_000)
-    button(phone, "Take out: king of batons").tap()
-    expect(phone.locator("#wanted")).to_contain_text("king of batons")
+    expect(phone.locator("body")).to_have_attribute("data-flags", re.compile("clip-read"), timeout=240_000)
+    expect_count(phone, 40)
+    button(phone, "Take out: re of batons").tap()
+    expect(phone.locator("#wanted")).to_contain_text("re of batons")
     audit(phone, "teach-dealt")
     button(phone, "Put back").tap()
     button(phone, "That is the whole pack").tap()
