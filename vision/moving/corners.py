@@ -21,6 +21,7 @@ _ACROSS, _ALONG = (0.2, 0.56), (0.22, 0.56)  # where a rank lies, in shares of i
 _SKEW = 0.3  # radians between an index and its card
 _FROM_THE_MIDDLE = -0.39 - 0.6j  # card widths to a usual rank
 _PROPORTIONS = 1.45
+_INDEX_ACROSS, _INDEX_DOWN = (-0.35, 0.35), (-0.45, 1.2)  # rank heights from the middle of the rank
 _AROUND = 0.12, 0.09  # of a face, as its outline is rough
 _FLAT_RANK = 24  # pixels
 
@@ -48,6 +49,13 @@ class Corner:
         skew = abs(cmath.phase(-np.sign(along) * complex(*side) / (1j * cmath.rect(1, self.turn))))
         is_inside = _ACROSS[0] < abs(across) < _ACROSS[1] and _ALONG[0] < abs(along) < _ALONG[1]
         return int(np.sign(along)) if is_inside and skew < _SKEW else 0
+
+    def lies_within(self, photo: ImagePyramid) -> bool:
+        """Whether its rank and its suit sign are whole in the picture. Half an 8 is a 3."""
+        box = [
+            self.place + cmath.rect(self.size, self.turn) * complex(x, y) for x in _INDEX_ACROSS for y in _INDEX_DOWN
+        ]
+        return all(0 <= point.real < photo.width and 0 <= point.imag < photo.height for point in box)
 
     def moved(self, matrix: Array) -> "Corner":
         ends = np.array([self.place, self.place + 1j * cmath.rect(self.size, self.turn)])
@@ -85,10 +93,10 @@ def corners_in(photo: ImagePyramid, rank_height: float) -> list[Corner]:
     return [Corner(complex(x, y), size, turn, real * cards) for (x, y, size, turn), real, cards in rows]
 
 
-def corners_on(photo: ImagePyramid, quad: Array, rank_height: float | None) -> list[Corner]:
+def corners_on(photo: ImagePyramid, quad: Array, rank_height: float) -> list[Corner]:
     """Those on one face and just around it, which is flattened first. `rank_height` is in card widths."""
     around = expanded(quad, *_AROUND)
-    width = _FLAT_RANK / (rank_height or USUAL_RANK)
+    width = _FLAT_RANK / rank_height
     size = round(width * (1 + 2 * _AROUND[0])), round(width * _PROPORTIONS * (1 + 2 * _AROUND[1]))
     flat, to_photo = ImagePyramid(whitened(photo.rectified(around, size))), homography(frame(*size), around)
     return [corner.moved(to_photo) for corner in corners_in(flat, _FLAT_RANK)]

@@ -13,6 +13,7 @@ from statistics import median, quantiles
 from sweepkeeper.vision.moving.tracks import UPON, Track
 
 _A_HEAP = 2  # cards that were covered
+_OFTEN = 3  # looks
 _BEATS = 0.25, 0.45, 1.2  # seconds from one card to the next: the least, the usual and the most
 _ON_TOP = 0.55  # of a beat: for so long a card lies in sight
 _BETWEEN_FRAMES = 0.1  # seconds
@@ -56,9 +57,9 @@ def _is_firm(track: Track, tracks: Sequence[Track]) -> bool:
 
 
 def _is_card_sized(track: Track, usual: float | None) -> bool:
-    if track.is_sure and track.looks > 1:
+    if (track.is_read or track.has_rested) and track.clear_looks > 2:
         return True
-    return not usual or _CARD_SIZED[0] < track.width / usual < _CARD_SIZED[1]
+    return (track.is_sure and track.looks > 1) or not usual or _CARD_SIZED[0] < track.width / usual < _CARD_SIZED[1]
 
 
 def in_a_spread(tracks: Sequence[Track]) -> dict[int, float]:
@@ -69,7 +70,8 @@ def in_a_spread(tracks: Sequence[Track]) -> dict[int, float]:
         is_alone = all(track.slide(other) > (_SAME_PLACE if track.is_read else UPON) for other in counted)
         if (track.is_sure and track.looks > 1) or (is_alone and (is_steady or track.certainty > _WELL_READ)):
             counted.append(track)
-    return {track.number: 1 if at < len(firm) or track.is_sure else _FAINT for at, track in enumerate(counted)}
+    doubted = {track.number: _IN_DOUBT for track in faint if track.is_read and track.looks > _OFTEN}
+    return doubted | {track.number: 1 if track.is_read else _FAINT for track in counted}
 
 
 def on_a_heap(tracks: Sequence[Track], now: float) -> dict[int, float]:
@@ -87,6 +89,8 @@ def on_a_heap(tracks: Sequence[Track], now: float) -> dict[int, float]:
         for track in sorted(filter(gap.may_hold, faint), key=_merit, reverse=True):
             if len(taken) < gap.room_for(track) and all(_differ(track, one, beat) for one in taken):
                 taken.append(track)
+            elif track.is_read and _is_steady(track):
+                counted[track.number] = _IN_DOUBT
         counted |= {track.number: 1 if track.is_sure or track.has_rested else _FAINT for track in taken}
     return counted
 
@@ -130,7 +134,7 @@ class _Gap:
         return bool(before) or (track.clear_looks > 0 and not track.is_blank and after.first - track.first > _LANDING)
 
     def room_for(self, track: Track) -> float:
-        """For how many cards there was time, by the dealer's rhythm and by how long the card before was out of sight."""
+        """For how many cards there was time: by the dealer's rhythm, and since the card before was last in sight."""
         before, beat = self.before, self.beat
         if not before:
             return 1 if self.after and track.certainty < _WELL_READ else math.inf
@@ -153,10 +157,10 @@ class _Gap:
 def _gaps(dealt: list[Track], beat: float, now: float) -> Iterator[_Gap]:
     padded = [None, *dealt, None, None]
     for before, after, following in zip(padded, padded[1:], padded[2:], strict=False):
-        is_late = (
-            after and following and following.first - after.first < beat / 2 and not after.shares_home_with(following)
-        )
-        yield _Gap(before, after, int(bool(is_late)), beat, now)
+        is_late = False
+        if after and following and following.first - after.first < beat / 2:
+            is_late = not after.shares_home_with(following)
+        yield _Gap(before, after, int(is_late), beat, now)
 
 
 def _is_steady(track: Track) -> bool:

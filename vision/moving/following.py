@@ -12,11 +12,14 @@ from sweepkeeper.vision.moving.tracks import UPON, Track
 
 # Cosines of embeddings. One card at rest gives 0.96 or more. Two give 0.5 or less, but up to 0.94 with like pips.
 _SAME, _ALIKE, _CLOSE, _AKIN, _UNLIKE = 0.95, 0.85, 0.75, 0.6, 0.4
-_AGREED, _BORNE_OUT, _DISPUTED = 20, 5, 0.25  # odds by their readings
+_BORNE_OUT, _DISPUTED = 3, 0.25  # odds by their readings
 _IN_PLACE, _NEAR = 0.1, 0.35  # card widths
 _SQUARE_ON, _SKEWED = 0.08, 0.25  # radians
-_LANDING = 0.22  # seconds: nobody deals two cards so soon after each other
+_AT_ONCE, _LANDING = 0.15, 0.22  # seconds: nobody deals two cards so soon after each other
 _LATELY = 1.2
+_WELL_READ = 0.8
+_LARGER = 1.45
+_INDEPENDENT = 3  # looks at one card: later ones repeat their errors
 _OTHER_HUE = 30  # degrees
 _STEEPNESS = 8
 _BETTER = 0.02  # of clarity
@@ -60,22 +63,21 @@ class Follower:
         return next((track.number for track in waiting if self._goes_on(track, look)), None)
 
     def _goes_on(self, track: Track, look: Track) -> bool:
-        likeness, is_recent = track.likeness(look), look.last - track.last < _LATELY
-        if _is_in_place(track, look) and is_recent and (likeness or 0) > _SAME and not look.by_index:
-            return True
+        likeness, age = track.likeness(look), look.last - track.first
+        is_recent, is_near = look.last - track.last < _LATELY, track.slide(look) < _NEAR and track.turn(look) < _SKEWED
+        if likeness and not (track.by_index and look.by_index):  # then even two readings that differ are of one card
+            if _is_in_place(track, look) and is_recent and likeness > (_CLOSE if age < _LANDING else _SAME):
+                return True
+            if is_near and age < _AT_ONCE and likeness > _AKIN:
+                return True
         if _are_two(track, look):
             return False
-        if look.clear_looks and track.was_lifted:
+        if (look.clear_looks and track.was_lifted) or (is_near and self._has_panned):
             return True
-        is_near = track.slide(look) < _NEAR and track.turn(look) < _SKEWED
-        is_landing = look.last - track.first < _LANDING and track.slide(look) < UPON and not track.is_plain
-        if is_near and self._has_panned:
-            return True
-        if likeness is None:
-            return is_recent and is_near and track.odds(look) > _BORNE_OUT
-        # Of two unnamed cards, nothing but their likeness says that they are two.
-        is_named_here = is_recent and is_near and bool(track.card or look.card)
-        return (is_landing and likeness > _AKIN) or (is_named_here and likeness > _CLOSE)
+        if likeness and age < _LANDING and track.slide(look) < UPON and not track.is_plain:
+            return likeness > _AKIN
+        is_borne_out = bool(track.card or look.card) and track.odds(look) > _BORNE_OUT
+        return is_recent and is_near and is_borne_out and (likeness or 1) > _AKIN
 
     def _arrived(self, look: Track) -> Track:
         self.numbered += 1
@@ -126,13 +128,24 @@ def without_doubles(tracks: Sequence[Track]) -> tuple[Track, ...]:
 
 def _fit(track: Track, look: Track) -> float:
     """Above 0 if they are plainly one card."""
-    likeness, is_printed = track.likeness(look), track.by_index and look.by_index
-    if track.card and track.card == look.card and track.odds(look) > _AGREED:
-        return 1 + (likeness or 0) if likeness is None or likeness > _UNLIKE or is_printed else 0
-    if not likeness or likeness < _ALIKE or track.is_blank or track.design == NUMERAL or _are_two(track, look):
+    likeness, is_named_alike = track.likeness(look), bool(track.card) and track.card == look.card
+    if is_named_alike and track.by_index and look.by_index:
+        return 2
+    is_buried = track.was_covered and look.first - track.last > _LATELY  # so that the look may be of a look-alike
+    if is_named_alike and likeness is None:
+        return min(track.certainty, look.certainty) > (_WELL_READ if is_buried else 0) and _is_of_a_size(track, look)
+    if not likeness:
         return 0
-    is_named = bool(track.card or look.card) and not track.was_covered
-    return likeness if is_named or likeness > _SAME else 0
+    if is_named_alike:
+        return 1 + likeness if likeness > (_UNLIKE, _CLOSE)[is_buried and not look.is_sure] else 0
+    if track.is_blank or track.design == NUMERAL or _are_two(track, look):
+        return 0
+    was_passed_on = not is_buried and track.slide(look) > UPON
+    return likeness if likeness > (_ALIKE if was_passed_on else _SAME) else 0
+
+
+def _is_of_a_size(track: Track, look: Track) -> bool:
+    return 1 / _LARGER < track.width / look.width < _LARGER
 
 
 def _are_two(track: Track, look: Track) -> bool:
@@ -151,7 +164,10 @@ def _joined(track: Track, look: Track) -> Track:
     later, earlier = (look, track) if look.last >= track.last else (track, look)
     placed = later if later.clarity or not earlier.clarity else earlier  # an index alone hardly places its card
     share = 0.5 + 0.5 * math.tanh(_STEEPNESS * (look.clarity - track.clarity))
-    printed = joined(track.printed, look.printed) if look.by_index else averaged(track.printed, look.printed, share)
+    is_new = look.by_index or (look.clear_looks and track.clear_looks < _INDEPENDENT)
+    printed = joined(track.printed, look.printed) if is_new else averaged(track.printed, look.printed, share)
+    if track.by_index != look.by_index:
+        printed = track.printed if track.by_index else look.printed
     return replace(
         blended(track, look, share),
         centre=placed.centre,

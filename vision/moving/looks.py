@@ -104,13 +104,7 @@ class View:
         wanted = [seen for seen in self.faces if seen.is_on_top or not tally.is_heap]
         if not wanted or not width:
             return []
-        if not self.pack and not self._is_unindexed() and not self._has_numerals():
-            if tally.is_heap or len(wanted) < _SEVERAL:
-                self.corners = [
-                    one for seen in wanted for one in corners_on(self.photo, seen.face.quad, tally.rank_height)
-                ]
-            else:
-                self.corners = corners_in(self.photo, width * (tally.rank_height or USUAL_RANK))
+        self.corners = [corner for corner in self._corners(wanted, width) if corner.lies_within(self.photo)]
         known = {int(track.cards.argmax()): track.was_covered for track in tally.tracks if track.card}
         looks, loose = [], self.corners
         for seen in wanted:
@@ -122,6 +116,14 @@ class View:
         if not tally.is_heap:
             looks += [self._look_at_index(corner, width) for corner in loose]
         return [look for look in looks if look.track.on_top >= 0 or look.track.is_read]
+
+    def _corners(self, faces: list[_Seen], card_width: float) -> list[Corner]:
+        rank_height = self.tally.rank_height or USUAL_RANK
+        if self.pack or self._is_unindexed() or self._has_numerals():
+            return []
+        if self.tally.is_heap or len(faces) < _SEVERAL:
+            return [corner for seen in faces for corner in corners_on(self.photo, seen.face.quad, rank_height)]
+        return corners_in(self.photo, card_width * rank_height)
 
     def _is_indexed(self) -> bool:
         plain = [track.by_index for track in self.tally.tracks if track.is_plain]

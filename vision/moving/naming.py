@@ -13,7 +13,7 @@ from sweepkeeper.vision.moving.tracks import Track
 from sweepkeeper.vision.patterns import family_of
 
 _NEAREST = 16  # designs that a track keeps: the others are too far to have a say
-_WITHOUT_ITS_INDEX = 0.9
+_WITHOUT_ITS_INDEX = 0.75
 _ENOUGH_STEADY = 3  # for glimpses to have no say in the pattern
 _FAR = 0.05  # below the last of them
 

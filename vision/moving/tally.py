@@ -87,10 +87,7 @@ class Tally:
     def to_data(self) -> dict[str, Any]:
         """As JSON can hold it. Only the page that is dealing keeps it, so it has no format to keep to."""
         tracks = [[_plain(getattr(track, field.name)) for field in fields(track)] for track in self.tracks]
-        return {field.name: getattr(self, field.name) for field in fields(self)} | {
-            "tracks": tracks,
-            "travel": _plain(self.travel),
-        }
+        return {field.name: _plain(getattr(self, field.name)) for field in fields(self)} | {"tracks": tracks}
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "Tally":
