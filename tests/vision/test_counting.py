@@ -17,7 +17,7 @@ def track(code, first, *, lasts=0.25, at=0j, certainty=0.99, **traits):
     looks, none = 1 + (lasts > 0), np.zeros(0, np.int8)
     times = first, first + lasts, first + lasts
     number, place = round(100 * first) + 1, at * WIDTH
-    seen = Track(number, place, place, WIDTH + 0j, *times, 1.5, none, none, none, cards, cards)
+    seen = Track(number, place, place, WIDTH + 0j, WIDTH, *times, 1.5, none, none, none, cards, cards)
     seen = replace(seen, looks=looks, clear_looks=looks, has_rested=lasts > 0, was_covered=True)
     return replace(seen, **traits)
 
@@ -54,7 +54,7 @@ def test_a_hand_that_passes_over_the_top_card_in_a_pause_adds_none():
 
 def test_what_is_too_small_or_lies_elsewhere_is_no_unread_card():
     cards = heap(0, 0.5, 1, 2, 2.5)
-    assert not counts(track(None, 1.5, across=WIDTH / 2), cards)
+    assert not counts(track(None, 1.5, size=WIDTH / 2), cards)
     assert not counts(track(None, 1.5, at=2j), cards)
 
 

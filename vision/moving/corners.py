@@ -7,7 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from sweepkeeper.vision.faces.ink import whitened
-from sweepkeeper.vision.geometry import SQUARE, Array, expanded, frame, homography, rectangle, transform_points
+from sweepkeeper.vision.geometry import (
+    SQUARE,
+    Array,
+    contains_any,
+    expanded,
+    frame,
+    homography,
+    rectangle,
+    transform_points,
+)
 from sweepkeeper.vision.indices.classify import classify_indices
 from sweepkeeper.vision.indices.detect import detect_within
 from sweepkeeper.vision.pyramid import ImagePyramid
@@ -49,6 +58,9 @@ class Corner:
         skew = abs(cmath.phase(-np.sign(along) * complex(*side) / (1j * cmath.rect(1, self.turn))))
         is_inside = _ACROSS[0] < abs(across) < _ACROSS[1] and _ALONG[0] < abs(along) < _ALONG[1]
         return int(np.sign(along)) if is_inside and skew < _SKEW else 0
+
+    def lies_on(self, quad: Array) -> bool:
+        return bool(contains_any(expanded(quad, *_AROUND), np.array([(self.place.real, self.place.imag)])))
 
     def lies_within(self, photo: ImagePyramid) -> bool:
         """Whether its rank and its suit sign are whole in the picture. Half an 8 is a 3."""

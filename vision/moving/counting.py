@@ -22,7 +22,7 @@ _A_WHILE = 0.35  # seconds in which a card that was seen in flight has landed
 _SAME_PLACE = 0.36  # card widths: neighbours in a ribbon are 0.4 or more apart
 _CARD_SIZED = 0.7, 1.4  # of the usual width
 _UNLIKE, _ALIKE = 0.4, 0.7
-_WELL_READ, _SURE_AT_ONCE = 0.8, 0.985
+_WELL_READ, _SURE_AT_ONCE, _BEYOND_DOUBT = 0.8, 0.985, 0.999
 _LANDING = 0.16  # seconds: a card that is covered sooner was the next one, in flight
 _IN_DOUBT = 0.5  # the probability for what may be the top of another pile, or a misreading
 _FAINT = 0.95  # the probability that a faint track is a card, once it is counted
@@ -42,7 +42,7 @@ def lie_side_by_side(tracks: Sequence[Track]) -> bool:
 def _sorted_out(tracks: Sequence[Track]) -> tuple[list[Track], list[Track]]:
     """The firm tracks and the faint ones, in order of arrival."""
     plain = [track for track in tracks if track.is_plain]
-    usual = median(track.width for track in plain) if plain else None
+    usual = median(track.size for track in plain) if plain else None
     tracks = sorted((track for track in tracks if _is_card_sized(track, usual)), key=lambda track: track.first)
     is_known = 2 * sum(track.is_read for track in plain) > len(plain)
     firm = {track.number: track for track in tracks if _is_firm(track, tracks) or (track.is_plain and not is_known)}
@@ -57,30 +57,37 @@ def _is_firm(track: Track, tracks: Sequence[Track]) -> bool:
 
 
 def _is_card_sized(track: Track, usual: float | None) -> bool:
-    if (track.is_read or track.has_rested) and track.clear_looks > 2:
-        return True
-    return (track.is_sure and track.looks > 1) or not usual or _CARD_SIZED[0] < track.width / usual < _CARD_SIZED[1]
+    is_plainly_one = track.is_read and track.clear_looks > _OFTEN
+    return not usual or is_plainly_one or not track.clarity or _CARD_SIZED[0] < track.size / usual < _CARD_SIZED[1]
 
 
 def in_a_spread(tracks: Sequence[Track]) -> dict[int, float]:
+    """Each card has a place of its own. Of the readings at one place, the one that was seen most is believed."""
     firm, faint = _sorted_out(tracks)
-    counted = list(firm)
-    for track in sorted(faint, key=_merit, reverse=True):
+    counted: list[Track] = []
+    for track in sorted(firm + faint, key=lambda track: (track.looks * track.certainty, _merit(track)), reverse=True):
         is_steady = track.looks > 1 and (track.is_read or track.is_plain)
-        is_alone = all(track.slide(other) > (_SAME_PLACE if track.is_read else UPON) for other in counted)
-        if (track.is_sure and track.looks > 1) or (is_alone and (is_steady or track.certainty > _WELL_READ)):
+        if (is_steady or track.certainty > _WELL_READ) and not any(_crowds_out(other, track) for other in counted):
             counted.append(track)
-    doubted = {track.number: _IN_DOUBT for track in faint if track.is_read and track.looks > _OFTEN}
-    return doubted | {track.number: 1 if track.is_read else _FAINT for track in counted}
+    return {track.number: 1 if track.looks > 1 and track.is_read else _FAINT for track in counted}
+
+
+def _crowds_out(counted: Track, track: Track) -> bool:
+    if track.is_sure and (2 * track.looks > counted.looks or not track.clarity or not counted.clarity):
+        return False
+    return track.slide(counted) < (_SAME_PLACE if track.certainty > _WELL_READ or track.looks > _OFTEN else UPON)
 
 
 def on_a_heap(tracks: Sequence[Track], now: float) -> dict[int, float]:
     firm, faint = _sorted_out(tracks)
-    dealt = [track for track in firm if not _lies_apart(track, firm)]
+    apart = [track for track in firm if _lies_apart(track, firm)]
+    dealt = [track for track in firm if all(track is not one for one in apart)]
     began = min((track.first for track in dealt), default=math.inf)
-    counted = {track.number: _IN_DOUBT for track in firm if track.first > began and track.is_read}
-    counted |= {track.number: 1 for track in dealt}
+    counted = {track.number: _IN_DOUBT for track in apart if track.first > began and track.is_read}
     beat = _beat([*dealt, *(track for track in faint if track.clear_looks and (track.is_read or track.has_rested))])
+    dealt = dealt[:1] + [track for before, track in pairwise(dealt) if not _repeats(track, before, beat)]
+    counted |= {track.number: 1 for track in dealt}
+    counted |= {track.number: _FAINT for track in faint if _peeps_out(track, dealt)}
     for one, track, other in zip(dealt, dealt[1:], dealt[2:], strict=False):
         if track.looks == 1 and other.first - one.first < _NO_ROOM * beat:
             counted[track.number] = _IN_DOUBT
@@ -98,7 +105,21 @@ def on_a_heap(tracks: Sequence[Track], now: float) -> dict[int, float]:
 def _lies_apart(track: Track, firm: list[Track]) -> bool:
     """Whether it stayed in sight while the heap grew beside it, as the top of another pile does."""
     beside = sum(track.first <= other.first <= track.on_top and track.slide(other) > UPON for other in firm)
-    return not track.was_covered and beside > _A_HEAP
+    return beside > _A_HEAP * (1 + track.was_covered) and not any(
+        track.shares_home_with(other) for other in firm[-_OFTEN:] if other is not track
+    )
+
+
+def _repeats(track: Track, before: Track, beat: float) -> bool:
+    """Whether an unnamed card is the one before it, seen otherwise: it is like it, and came too soon."""
+    is_soon = track.first - before.first < _ON_TOP * beat
+    return is_soon and not track.card and not before.card and not _is_distinct(track, before)
+
+
+def _peeps_out(track: Track, dealt: list[Track]) -> bool:
+    """Whether its index was read beyond doubt in the heap, although its face was missed."""
+    is_certain = track.by_index and track.looks > 1 and track.certainty > _BEYOND_DOUBT
+    return is_certain and any(track.shares_home_with(other) for other in dealt)
 
 
 def _beat(dealt: list[Track]) -> float:
@@ -123,15 +144,21 @@ class _Gap:
         before, after = self.before, self.after
         if (before and track.first < before.first) or (after and track.first >= after.first):
             return False
-        if (before or after) and not track.is_sure and not any(track.shares_home_with(one) for one in self._sides):
+        if (
+            (before or after)
+            and not (track.is_sure and track.clear_looks)
+            and not any(track.shares_home_with(one) for one in self._sides)
+        ):
             return False
         if before and before.on_top >= track.on_top and track.slide(before) < UPON:  # it did not stay on that card
             return track.is_sure or (_is_steady(track) and (track.likeness(before) or 1) < _UNLIKE)
+        if after and after.first - track.first < _LANDING and track.certainty < _WELL_READ:
+            return False
         if _is_steady(track):
             return bool(self._sides) or not track.is_blank
         if not after:  # the top card stays in sight, so there will be a better look at it
             return track.is_read and track.clear_looks > 0 and self.now - track.last > _A_WHILE
-        return bool(before) or (track.clear_looks > 0 and not track.is_blank and after.first - track.first > _LANDING)
+        return bool(before) or (track.clear_looks > 0 and not track.is_blank)
 
     def room_for(self, track: Track) -> float:
         """For how many cards there was time: by the dealer's rhythm, and since the card before was last in sight."""

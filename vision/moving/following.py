@@ -66,7 +66,8 @@ class Follower:
         likeness, age = track.likeness(look), look.last - track.first
         is_recent, is_near = look.last - track.last < _LATELY, track.slide(look) < _NEAR and track.turn(look) < _SKEWED
         if likeness and not (track.by_index and look.by_index):  # then even two readings that differ are of one card
-            if _is_in_place(track, look) and is_recent and likeness > (_CLOSE if age < _LANDING else _SAME):
+            is_telling = is_recent and (track.design != NUMERAL or age < 2 * _LANDING)
+            if _is_in_place(track, look) and is_telling and likeness > (_CLOSE if age < _LANDING else _SAME):
                 return True
             if is_near and age < _AT_ONCE and likeness > _AKIN:
                 return True
@@ -110,7 +111,8 @@ class Follower:
             self.pan = _middle([(look.centre - track.centre) / look.width for track, look in pairs])
             for number, track in self.tracks.items():
                 centre, home = zoom * track.centre + shift, zoom * track.home + shift
-                self.tracks[number] = replace(track, centre=centre, home=home, across=zoom * track.across)
+                across, size = zoom * track.across, abs(zoom) * track.size
+                self.tracks[number] = replace(track, centre=centre, home=home, across=across, size=size)
 
 
 def without_doubles(tracks: Sequence[Track]) -> tuple[Track, ...]:
@@ -172,10 +174,12 @@ def _joined(track: Track, look: Track) -> Track:
         blended(track, look, share),
         centre=placed.centre,
         home=best.home,
+        size=best.size,
         across=placed.across,
         last=later.last,
         on_top=max(track.on_top, look.on_top),
         clarity=best.clarity,
+        proportions=best.proportions,
         printed=printed,
         cards=printed if printed.any() else best.cards,
         by_index=track.by_index or look.by_index,

@@ -9,16 +9,25 @@ import numpy as np
 
 from sweepkeeper.scorer.cards import ALL_CARDS, Card
 from sweepkeeper.vision.faces.designs import DESIGNS
-from sweepkeeper.vision.faces.detect import Face, Votes, cluster_votes, detect
+from sweepkeeper.vision.faces.detect import BEST_WIDTH, Face, Votes, cluster_votes, detect
 from sweepkeeper.vision.faces.numerals import read_numeral
 from sweepkeeper.vision.faces.pips import read_french
 from sweepkeeper.vision.faces.probabilities import is_latin_suited, is_settled
+from sweepkeeper.vision.faces.ramp import ramp
 from sweepkeeper.vision.faces.recognise import Recognition, recognise
 from sweepkeeper.vision.faces.signs import flattened
 from sweepkeeper.vision.faces.spanish import with_margins
 from sweepkeeper.vision.faces.stacking import covers_of, distinct
 from sweepkeeper.vision.faces.survey import SeenFace, other_way_up
-from sweepkeeper.vision.geometry import Array, area, dimensions, shared_area
+from sweepkeeper.vision.geometry import (
+    SQUARE,
+    Array,
+    area,
+    dimensions,
+    homography,
+    shared_area,
+    transform_points,
+)
 from sweepkeeper.vision.moving.corners import USUAL_RANK, Corner, corners_in, corners_on, own_corners
 from sweepkeeper.vision.moving.naming import by_pattern, joined, with_recognition
 from sweepkeeper.vision.moving.tally import Tally
@@ -30,6 +39,7 @@ from sweepkeeper.vision.patterns import family_of
 from sweepkeeper.vision.pyramid import ImagePyramid
 
 _CLEAR = 0.6  # the support of a face that nothing but a thumb covers
+_WHOLE = 0.65, 0.88  # between these, what is on it may have been misread
 _GLIMPSED = 0.3
 _IN_FRAME = 0.7
 _GRAZED = 0.15
@@ -37,7 +47,7 @@ _LEAST_PROBABILITY = 0.65
 _BEST_WIDTH, _LARGEST_SIDE = 46, 448  # of a card and of the frame, in the pixels that the network sees
 _GUESSES = np.array([0.19, 0.32])  # card widths, as shares of the frame
 _A_FACE = 25  # votes
-_SQUARISH = 1.3  # seen at a slant, a card can be wider than it is long
+_SQUARISH, _OUT_OF_SHAPE = 1.3, 1.06
 _WELL_READ, _BEYOND_DOUBT = 0.8, 0.995
 _NARROWEST, _WIDEST = 0.62, 1.6  # of the usual width
 _SEVERAL = 3  # faces, for whose indices the whole frame is searched
@@ -76,6 +86,8 @@ class View:
     def _votes(self) -> Votes:
         """Until a card has shown its width, the guess is taken at which the network is surest."""
         side, known = max(self.photo.width, self.photo.height), self.tally.card_width
+        if known and self.tally.is_spread:  # as in a photo, where cards lie half covered
+            return detect(self.photo, min(BEST_WIDTH / known, 1))
         scales = [min(_BEST_WIDTH / width, _LARGEST_SIDE / side) for width in ([known] if known else _GUESSES * side)]
         return max((detect(self.photo, scale, _detector) for scale in scales), key=_precision)
 
@@ -109,12 +121,15 @@ class View:
         looks, loose = [], self.corners
         for seen in wanted:
             own = own_corners(seen.face.quad, loose, known if seen.is_on_top else {})
-            if not own and seen.is_clear and (tally.is_heap or len(wanted) == 1):
-                own = [corner for corner in loose if corner.is_sure and not known.get(corner.card)][:1]
+            if not own and seen.is_on_top:
+                own = [one for one in loose if one.is_sure and not known.get(one.card) and one.lies_on(seen.face.quad)][
+                    :1
+                ]
             loose = [corner for corner in loose if corner not in own]
             looks.append(self._look(seen, own))
-        if not tally.is_heap:
-            looks += [self._look_at_index(corner, width) for corner in loose]
+        if tally.is_heap:
+            loose = [corner for corner in loose if corner.is_sure and not known.get(corner.card)]
+        looks += [self._look_at_index(corner, width) for corner in loose]
         return [look for look in looks if look.track.on_top >= 0 or look.track.is_read]
 
     def _corners(self, faces: list[_Seen], card_width: float) -> list[Corner]:
@@ -143,19 +158,31 @@ class View:
             return Look(replace(track, clarity=track.clarity + _WELL_READ * track.certainty), face.quad)
         recognition = recognise(self.photo, [face.quad], [covers], self.votes)[0]
         is_latin = is_latin_suited(recognition) > 0.5 and not self._is_indexed()
-        if track.by_index and (track.certainty < _WELL_READ or _belies(recognition, track, is_latin)):
+        is_slight = is_known or len(corners) == 1 or track.certainty < _BEYOND_DOUBT
+        if track.by_index and (track.certainty < _WELL_READ or _belies(recognition, track, is_latin, is_slight)):
             track = _with_printed(track, _NOTHING)
         if not track.by_index and not is_settled(recognition) and seen.is_clear and not self._has_numerals():
-            quad = other_way_up(recognition.quad, face.quad)
-            recognition = recognition.averaged(recognise(self.photo, [quad], [covers], self.votes)[0])
-            width, length = dimensions(face.quad)
-            if length < _SQUARISH * width and not is_settled(recognition):
-                turned = recognise(self.photo, [np.roll(face.quad, 1, axis=0)], [covers], self.votes)[0]
-                recognition = max(recognition, turned, key=lambda one: one.cosines.max())
-        track = replace(with_recognition(track, recognition), clarity=track.clarity + float(recognition.cosines.max()))
+            recognition = self._looked_at_again(seen, recognition)
+        clarity, proportions = track.clarity + float(recognition.cosines.max()), _proportions(recognition.quad)
+        track = replace(with_recognition(track, recognition), clarity=clarity, proportions=proportions)
         if not track.by_index:
             track = self._without_index(track, SeenFace(face, recognition, covers, False, False), is_latin)
+        if seen.is_clear and track.printed.any() and track.certainty < _BEYOND_DOUBT:
+            track = replace(
+                track,
+                printed=track.printed * (whole := ramp(face.support, *_WHOLE, floor=0.65)),
+                cards=track.cards * whole,
+            )
         return Look(track, recognition.quad)
+
+    def _looked_at_again(self, seen: _Seen, first: Recognition) -> Recognition:
+        """With the outline that the first look gave, and then with others if that is out of shape."""
+        quad = other_way_up(first.quad, seen.face.quad)
+        again = first.averaged(recognise(self.photo, [quad], [seen.covers], self.votes)[0])
+        usual = [track.proportions for track in self.tally.tracks if track.proportions and track.is_plain]
+        quads = [] if is_settled(again) else _other_outlines(again.quad, median(usual) if usual else None)
+        others = recognise(self.photo, quads, [seen.covers] * len(quads), self.votes)
+        return max([again, *others], key=lambda one: one.cosines.max())
 
     def _has_numerals(self) -> bool:
         return sum(track.hue is not None for track in self.tally.tracks if track.is_plain) >= _ENOUGH
@@ -171,7 +198,8 @@ class View:
         has_numerals = self._has_numerals()
         if not has_numerals and (is_latin or track.is_sure or self._is_indexed()):
             return track
-        flat = flattened(self.photo, self.votes, seen.recognition.quad, seen.covers)
+        quad = seen.recognition.quad
+        flat = flattened(self.photo, self.votes, quad, seen.covers)
         pips = _NOTHING if has_numerals else _as_vector(read_french(*flat))
         if pips.sum() < 0.5 and (numeral := read_numeral(*flat, is_expected=has_numerals)):
             return _with_printed(track, _as_vector(numeral.probabilities([])), hue=numeral.hue)
@@ -185,8 +213,35 @@ class View:
         centre, across = complex(*quad.mean(axis=0)), complex(*(quad[1] + quad[2] - quad[0] - quad[3])) / 2
         none, times = np.zeros(0, np.int8), (self.seconds, self.seconds, self.seconds if is_on_top else -1)
         return Track(
-            0, centre, centre, across, *times, clarity, none, none, none, _NOTHING, _NOTHING, clear_looks=int(is_clear)
+            0,
+            centre,
+            centre,
+            across,
+            abs(across),
+            *times,
+            clarity,
+            none,
+            none,
+            none,
+            _NOTHING,
+            _NOTHING,
+            clear_looks=int(is_clear),
         )
+
+
+def _proportions(quad: Array) -> float:
+    width, length = dimensions(quad)
+    return round(length / max(width, 1), 3)
+
+
+def _other_outlines(quad: Array, usual_proportions: float | None) -> list[Array]:
+    """White on white, an outline can take in part of the card beneath. At a slant, it can lie crosswise."""
+    outlines = [np.roll(quad, 1, axis=0)] if _proportions(quad) < _SQUARISH else []
+    excess = _proportions(quad) / (usual_proportions or _proportions(quad))
+    if not 1 / _OUT_OF_SHAPE < excess < _OUT_OF_SHAPE:
+        part = np.minimum((excess, 1 / excess), 1)
+        outlines += [transform_points(SQUARE * part + end * (1 - part), homography(SQUARE, quad)) for end in (0, 1)]
+    return outlines
 
 
 def _precision(votes: Votes) -> float:
@@ -194,11 +249,12 @@ def _precision(votes: Votes) -> float:
     return float(best[:_A_FACE].sum())
 
 
-def _belies(recognition: Recognition, track: Track, is_latin: bool) -> bool:
-    """Whether the face says plainly that its index was misread, or is none."""
+def _belies(recognition: Recognition, track: Track, is_latin: bool, is_slight: bool) -> bool:
+    """Whether the face says plainly that its index was misread, is that of a card beneath, or is none."""
     card = DESIGNS[int(recognition.cosines.argmax())].card
-    is_other = card is not None and card.rank not in "JQK" and card != track.card
-    return is_settled(recognition) and (is_latin or (is_other and track.certainty < _BEYOND_DOUBT))
+    if card and card.rank in "JQK":  # the courts of one pack look like others of the next
+        is_slight &= track.card is not None and track.card.rank not in "JQK"
+    return is_settled(recognition) and (is_latin or (is_slight and card != track.card))
 
 
 def _with_printed(track: Track, cards: Array, by_index: bool = False, hue: float | None = None) -> Track:

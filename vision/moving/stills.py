@@ -15,6 +15,7 @@ THUMB_SIDE = 64
 _PATCH = 8  # pixels of the thumb
 _CHANGED = 0.07  # the mean difference in a patch, as a share of the paper's lightness
 _AT_REST = 0.3  # of that change, which the last frame alone may have made
+_CALM = 0.2  # of the most motion since the last frame that was taken, squared
 _PAPER = 0.4  # of the lightest patch
 _DIMMEST = 40  # of 255, or noise in the dark would pass for change
 _SOONEST, _RESTLESS, _LATEST = 0.095, 0.29, 0.95  # seconds between frames: at least, while paper moves, and at most
@@ -30,21 +31,23 @@ def thumb_of(frame: Array) -> Array:
 class Stills:
     def __init__(self) -> None:
         self._taken = self._before = np.zeros((THUMB_SIDE, THUMB_SIDE), np.float32)
-        self._taken_at = -np.inf
+        self._taken_at, self._most_motion = -np.inf, 0.0
 
     def offer(self, thumb: Array, seconds: float) -> bool:
         """Whether to read this frame."""
         now, before, waited = thumb.astype(np.float32), self._before, seconds - self._taken_at
         self._before = now
+        lightness, change, motion = _patches(now), _patches(abs(now - self._taken)), _patches(abs(now - before))
+        self._most_motion = max(self._most_motion, moving := float((motion**2).sum()))
         if waited < _SOONEST:
             return False
-        lightness, change, motion = _patches(now), _patches(abs(now - self._taken)), _patches(abs(now - before))
         paper = max(lightness.max(), _DIMMEST)
         changed = (change > _CHANGED * paper) & (lightness > _PAPER * paper)
         at_rest = changed & (motion < _AT_REST * change)
         has_landed = 2 * change[at_rest].sum() > change[changed].sum()
-        if has_landed or waited > (_RESTLESS if changed.any() else _LATEST):
-            self._taken, self._taken_at = now, seconds
+        has_calmed = changed.any() and waited > 2 * _SOONEST and moving < _CALM * self._most_motion
+        if has_landed or has_calmed or waited > (_RESTLESS if changed.any() else _LATEST):
+            self._taken, self._taken_at, self._most_motion = now, seconds, 0
             return True
         return False
 

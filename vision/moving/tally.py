@@ -43,26 +43,27 @@ class Tally:
         return abs(self.travel) > _A_PASS
 
     @property
-    def _shows_a_spread(self) -> bool:
+    def is_spread(self) -> bool:
         return self.faces >= _A_SPREAD or self.has_travelled
 
     @cached_property
     def is_heap(self) -> bool:
         """Whether only the top card needs reading."""
-        return not self._shows_a_spread and counting.is_heap(self.tracks)
+        return not self.is_spread and counting.is_heap(self.tracks)
 
     @cached_property
     def presences(self) -> dict[int, float]:
         """By number, the tracks that count, each with the probability that it is a card of the pile."""
-        is_spread = self._shows_a_spread or (not self.is_heap and counting.lie_side_by_side(self.tracks))
-        return counting.in_a_spread(self.tracks) if is_spread else counting.on_a_heap(self.tracks, self.seconds)
+        if self.is_spread or (not self.is_heap and counting.lie_side_by_side(self.tracks)):
+            return counting.in_a_spread(self.tracks)
+        return counting.on_a_heap(self.tracks, self.seconds)
 
     @cached_property
     def card_width(self) -> float | None:
         """In pixels, by the cards last read. What could not be read may have been a pip, or the whole heap."""
         read = (track for track in self.tracks if track.is_plain and track.is_read)
         plain = sorted(read, key=lambda track: -track.last)[:_LATEST]
-        return median(track.width for track in plain) if plain and self.seconds - plain[0].last < _LOST else None
+        return median(track.size for track in plain) if plain and self.seconds - plain[0].last < _LOST else None
 
     @property
     def counted(self) -> list[Counted]:

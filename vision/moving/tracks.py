@@ -27,6 +27,7 @@ class Track:
     centre: complex  # in the latest frame's pixels
     home: complex  # where it was seen best: a card that is thumbed through moves on
     across: complex  # from the left edge to the right
+    size: float  # its width where it was seen best
     first: float  # seconds
     last: float
     on_top: float  # when it was last seen with no card on it, or -1
@@ -38,6 +39,7 @@ class Track:
     cards: Vector  # and by all that is known; what they leave short of 1 is "some card, not read"
     by_index: bool = False
     hue: float | None = None
+    proportions: float | None = None  # its length over its width
     looks: int = 1
     clear_looks: int = 0  # those that showed the whole face
     has_rested: bool = False  # it was seen twice in one place
