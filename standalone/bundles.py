@@ -32,18 +32,22 @@ STAND_INS = {
 }
 """The modules that need what a browser lacks, and the file in `stand_ins/` that takes the place of each."""
 
-_LAYERS = ("scorer", "service", "store", "vision", "web", "standalone/phone")
+_LAYERS = ("scorer", "service", "store", "vision", "web", "standalone/phone", "standalone/reader")
 _UNUSED_STANDARD = re.compile(
-    r"(__phello__|_pyrepl|multiprocessing|unittest|xmlrpc|pydoc|pdb|doctest|mailbox|_pydecimal|_pyio|pickletools)\b"
+    r"(__phello__|_pyrepl|multiprocessing|unittest|xmlrpc|pydoc|pdb|doctest|mailbox|_pydecimal|_pyio|pickletools"
+    r"|xml/(dom|etree)|wsgiref/(handlers|simple_server|validate)|imaplib|smtplib|ftplib|poplib|optparse|bdb|pstats|profile|cProfile|trace|modulefinder|plistlib"
+    r"|_pydatetime|pyclbr|tabnanny|wave|zipapp|compileall|dbm|shelve|symtable|cmd|sched|netrc|filecmp|fileinput"
+    r"|concurrent/interpreters|encodings/(cp(?!437|1252)|mac_|iso|koi|euc|big5|gb|shift_|johab|hz)\w*)\b"
 )
 _UNUSED_LIBRARY = re.compile(
     r"(numpy|alembic|sqlalchemy)/(.*/)?(tests|testing|f2py|include|_examples|fft|polynomial|templates)/"
-    r"|sqlalchemy/orm/|wtforms/locale/|.*\.dist-info/(?!METADATA)|.*(_tests\.|x86_64).*\.so$|.*\.(pyi|pxd|a|c)$"
+    r"|sqlalchemy/(orm|dialects/(mysql|oracle|mssql))/|wtforms/locale/|.*\.dist-info/(?!METADATA)"
+    r"|.*(_tests\.|x86_64|lapack_lite).*\.so$|.*\.(pyi|pxd|a|c)$"
 )
 
 
 def libraries(parts: Parts, runtime: Path) -> Files:
-    """Three archives that change only with the pins, so they are cached. The reader has no use for `web.tar`."""
+    """Two archives that change only with the pins, so they are cached."""
     recipe = (PYODIDE.sha256.encode(), *map(Path.read_bytes, (WHEELS, Path(__file__), HERE / "compile.mjs")))
     folder = parts.cache / f"libraries-{hashlib.sha256(b''.join(recipe)).hexdigest()[:16]}"
     if not folder.exists():
@@ -54,11 +58,7 @@ def libraries(parts: Parts, runtime: Path) -> Files:
         standard = {name: data for name, data in standard.items() if not _UNUSED_STANDARD.match(name)}
         used, standard = (_compiled(files, runtime, level=2) for files in (used, standard))
         with tempfile.TemporaryDirectory(dir=parts.cache) as scratch:
-            archives = {
-                "standard.zip": _zip(standard),
-                "numpy.tar": tar({name: data for name, data in used.items() if name.startswith("numpy")}),
-                "web.tar": tar({name: data for name, data in used.items() if not name.startswith("numpy")}),
-            }
+            archives = {"standard.zip": _zip(standard), "libraries.tar": tar(used)}
             write(Path(scratch, "whole"), archives)
             Path(scratch, "whole").rename(folder)
     return _read(folder, folder.iterdir())
@@ -95,7 +95,7 @@ def _compiled(files: Files, runtime: Path, level: int) -> Files:
         folder = Path(scratch)
         write(folder, files)
         command = [program("node"), str(HERE / "compile.mjs"), str(runtime), scratch, str(level)]
-        run(command, "Node.js could not run Pyodide, which needs version 18 or later")
+        run(command, "Node.js could not run Pyodide, which needs version 20 or later")
         return _read(folder, (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".py"))
 
 

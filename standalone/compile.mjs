@@ -6,7 +6,7 @@ import { pathToFileURL } from "node:url";
 
 const [runtime, root, level] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(join(runtime, "pyodide.mjs")));
-const pyodide = await loadPyodide();
+const pyodide = await loadPyodide({ env: { PYTHONNODEBUGRANGES: "1" } }); // columns for tracebacks are a tenth of the bytecode
 pyodide.mountNodeFS("/sources", root);
 pyodide.runPython(`
 from pathlib import Path

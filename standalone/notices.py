@@ -5,7 +5,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 from sweepkeeper.standalone.bundles import HERE, TOP, unzipped
-from sweepkeeper.standalone.parts import JPEG, OPENCV, Parts
+from sweepkeeper.standalone.parts import JPEG, Parts
 
 _LICENCE_FILE = re.compile(r"\.dist-info/(licenses/|LICEN[CS]E)")
 
@@ -13,10 +13,8 @@ _LICENCE_FILE = re.compile(r"\.dist-info/(licenses/|LICEN[CS]E)")
 def licences(parts: Parts) -> bytes:
     texts = {"Sweepkeeper": _own()}
     texts |= {path.stem: path.read_bytes() for path in sorted((HERE / "licences").iterdir())}  # their packages lack one
-    for package, names in ((OPENCV, ["LICENSE"]), (JPEG, ["LICENSE", "codec/LICENSE.codec.md"])):
-        texts |= {
-            f"{package.name} {package.version}: {name}": text for name, text in parts.files(package, names).items()
-        }
+    codec = parts.files(JPEG, ["LICENSE", "codec/LICENSE.codec.md"])
+    texts |= {f"{JPEG.name} {JPEG.version}: {name}": text for name, text in codec.items()}
     for wheel in parts.wheels():
         texts |= {
             _LICENCE_FILE.sub(": ", name): text for name, text in unzipped(wheel).items() if _LICENCE_FILE.search(name)

@@ -24,11 +24,10 @@ class Package:
     sha256: str
 
 
-PYODIDE = Package("pyodide", "314.0.8", "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb")
-OPENCV = Package(
-    "@techstark/opencv-js", "5.0.0-release.1", "5f2289421462489de42444d8ddc59ed035de13458fd8d9d390616f9c53b35434"
-)
-ONNX_RUNTIME = Package("onnxruntime-web", "1.31.1", "bdccdb9fbb9ab537247c0c734e9b1d2b1b338b4f2a09faa58f0dc1cfa27c312c")
+PYODIDE = Package("pyodide", "314.0.7", "66b7949e5a0cba2250b586d7e368bf12fb482800748d182c4618254b685ffaa0")
+ASSEMBLYSCRIPT = Package("assemblyscript", "0.28.20", "26696c1bbb716bd85a0fbd38c7efbda186c83bc648ba4f78369d432081b4b1cb")
+BINARYEN = Package("binaryen", "131.0.0-nightly.20260721", "ed375d90d259924799147788d66ed70ce6e65454b69df577e09f2c4d17c00f6c")
+LONG = Package("long", "5.3.2", "68033e466773df7d52c9e59341bb729d83716cd920c56460395724456d646b26")
 JPEG = Package("@jsquash/jpeg", "1.6.0", "b546f01dce888337bf132c5113b78a91a8ad76c1fe54740b2632546dda3b41b8")
 
 WHEELS = Path(__file__).with_name("wheels.txt")
@@ -79,7 +78,7 @@ class Parts:
 def program(name: str) -> str:
     if found := shutil.which(name):
         return found
-    raise BuildError(f"The build needs {name}, which is not on the PATH. Install Node.js 18 or later, with npm.")
+    raise BuildError(f"The build needs {name}, which is not on the PATH. Install Node.js 20 or later, with npm.")
 
 
 def run(command: Sequence[str], failure: str, folder: Path | None = None) -> None:

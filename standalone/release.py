@@ -39,7 +39,7 @@ def published(version: str, stages: Mapping[str, Mapping[str, bytes]]) -> dict[s
     listed = {}
     for stage, files in stages.items():
         for name, data in files.items():
-            cut = [gzip.compress(data[at : at + PIECE_BYTES], 6, mtime=0) for at in range(0, len(data), PIECE_BYTES)]
+            cut = [gzip.compress(data[at : at + PIECE_BYTES], 9, mtime=0) for at in range(0, len(data), PIECE_BYTES)]
             pieces |= {f"pieces/{digest(piece)}.bin": piece for piece in cut}
             listed[name] = {
                 "stage": stage,

@@ -10,10 +10,10 @@ from flask import Flask, render_template
 from jinja2 import FileSystemLoader
 
 from sweepkeeper.service.card_styles import FAMILIES
-from sweepkeeper.standalone import bundles, notices, release
+from sweepkeeper.standalone import bundles, compiler, notices, release
 from sweepkeeper.standalone.bundles import HERE, TOP, Files
 from sweepkeeper.standalone.errors import BuildError
-from sweepkeeper.standalone.parts import JPEG, ONNX_RUNTIME, OPENCV, PYODIDE, Parts, Progress, program
+from sweepkeeper.standalone.parts import JPEG, PYODIDE, Parts, Progress, program
 from sweepkeeper.web.http.context import context
 from sweepkeeper.web.i18n.language import LANGUAGES
 from sweepkeeper.web.present.cards import sprite_url
@@ -23,11 +23,7 @@ TEMPLATES = FileSystemLoader([TOP / "templates/standalone", TOP / "templates"])
 """Those in `templates/standalone/` take the place of any of the same name."""
 
 _PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json")
-_READER_FILES = {
-    OPENCV: ("dist/opencv.js",),
-    ONNX_RUNTIME: ("dist/ort-wasm-simd-threaded.mjs", "dist/ort-wasm-simd-threaded.wasm"),
-    JPEG: tuple(f"codec/{way}/mozjpeg_{way}.{kind}" for way in ("dec", "enc") for kind in ("js", "wasm")),
-}
+_JPEG_FILES = tuple(f"codec/{way}/mozjpeg_{way}.{kind}" for way in ("dec", "enc") for kind in ("js", "wasm"))
 
 
 def build(folder: Path, cache: Path, create_app: Callable[[Settings], Flask], say: Progress) -> None:
@@ -36,18 +32,15 @@ def build(folder: Path, cache: Path, create_app: Callable[[Settings], Flask], sa
     cache.mkdir(parents=True, exist_ok=True)
     parts = Parts(cache, say)
     pyodide = parts.files(PYODIDE, [*_PYODIDE_FILES, "python_stdlib.zip"])
-    reader = {
-        f"reader/{Path(name).name}": data
-        for package, names in _READER_FILES.items()
-        for name, data in parts.files(package, names).items()
-    }
-    reader |= {"reader/weights.tar": bundles.weights()}
+    pixels = {f"reader/{Path(name).name}": data for name, data in parts.files(JPEG, _JPEG_FILES).items()}
+    pixels["reader/kernels.wasm"] = compiler.kernels(parts)
+    reader = {"reader/weights.tar": bundles.weights()}
     with tempfile.TemporaryDirectory() as runtime, _phone_app(create_app) as app:
         bundles.write(Path(runtime), pyodide)
         python = bundles.libraries(parts, Path(runtime)) | {name: pyodide[name] for name in _PYODIDE_FILES}
         say("Compiling the app")
         python["app.tar"] = bundles.app(app.jinja_env, Path(runtime))
-        python = {f"python/{name}": data for name, data in python.items()}
+        python = {f"python/{name}": data for name, data in python.items()} | pixels
         sprites = _sprites(app)
         plain = _plain_files() | {"licences.txt": notices.licences(parts)}
         version = release.version_of({**plain, **python, **sprites, **reader, "index.html": _shell(app, "")})

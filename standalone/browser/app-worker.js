@@ -1,35 +1,56 @@
-// Runs the Flask app. No answer leaves here before what its request wrote is stored.
+// Runs the Flask app, with its reader. No answer leaves here before what its request wrote is stored.
 
-import { startPython, taken } from "./python.js";
+import { startCodecs } from "./codecs.js";
+import { startKernels } from "./kernels.js";
+import { bytesOf, startPython, taken, unpack } from "./python.js";
 import { BASE } from "./site.js";
 import { lastingFolder, load } from "./storage.js";
 import { offer } from "./workers.js";
 
 const FOLDER = "/lasting";
-const LARGE_BODY = 100000; // bytes
+const LARGE_BODY = 200000; // bytes: more than a viewfinder's frame
 
 let pyodide;
+let codecs;
 let server;
 let storage;
+let hasReader = false;
 
 async function start() {
-  let files;
-  [pyodide, files] = await Promise.all([startPython(["python/numpy.tar", "python/web.tar", "python/app.tar"]), load()]);
+  let files, kernels;
+  [pyodide, files, kernels, codecs] = await Promise.all([
+    startPython(["python/libraries.tar", "python/app.tar"]),
+    load(),
+    bytesOf("reader/kernels.wasm").then(startKernels),
+    startCodecs(),
+  ]);
+  pyodide.registerJsModule("browser", { kernels, codecs });
   storage = lastingFolder(pyodide.FS, FOLDER, files);
   pyodide.runPython("import gc; gc.disable()"); // nearly all that a start makes is kept
   server = pyodide.pyimport("sweepkeeper.standalone.phone.server").Server(pyodide.pyimport("sweepkeeper.app").create_app, FOLDER, BASE);
   pyodide.runPython("gc.freeze(); gc.enable()");
-  await stored(); // on a full phone, what is there can still be read and backed up
 }
 
+/** Python cannot wait for the browser, so what it will need to read cards is made ready first. */
+async function prepareToRead({ url, headers, body }) {
+  if (!hasReader) {
+    unpack(pyodide.FS, await bytesOf("reader/weights.tar"));
+    pyodide.runPython("import sweepkeeper.vision.reader; gc.freeze()"); // so that collecting after each photo is quick
+    hasReader = true;
+  }
+  if (new URL(url).pathname.endsWith("/frames")) return; // small JPEGs, which Python decodes as it goes
+  const form = await new Response(body, { headers }).formData().catch(() => null);
+  if (form?.get("photo") instanceof Blob) await codecs.openPhoto(form.get("photo"));
+}
+
+/** Says whether anything was written, or gives null if it could not be. */
 async function stored() {
   try {
-    await storage.save();
-    return true;
+    return await storage.save();
   } catch (error) {
-    if (error.name === "Superseded") throw error;
+    if (["Superseded", "Stalled"].includes(error.name)) throw error;
     console.warn(error);
-    return false;
+    return null;
   }
 }
 
@@ -39,17 +60,19 @@ function respond(request) {
     return taken(server.respond(given));
   } finally {
     given.destroy();
+    codecs.closePhoto();
     if (request.body.length > LARGE_BODY) pyodide.runPython("gc.collect()"); // its copies lie in cycles
   }
 }
 
-/** Gives a response, or a job for the reader, with whose result the same request is to be made again. */
 async function answer(request) {
+  if (request.reads) await prepareToRead(request);
   const answered = respond(request);
-  if ((await stored()) || request.method === "GET") return answered; // a GET changes only cookies
+  const wrote = await stored();
+  if (wrote !== null || request.method === "GET") return { ...answered, wrote }; // a GET changes only cookies
   server.take_back();
   await storage.revert();
-  return respond({ ...request, full: true });
+  return respond({ ...request, trouble: "full" });
 }
 
 offer({ start, answer });

@@ -14,19 +14,34 @@ const BASELINE = {
   auto_subsample: false, chroma_subsample: 2, separate_chroma_quality: false, chroma_quality: 75,
 };
 
+function copyAsBgr(rgba, bytes, to) {
+  for (let from = 0; from < rgba.length; from += 4, to += 3) {
+    bytes[to] = rgba[from + 2];
+    bytes[to + 1] = rgba[from + 1];
+    bytes[to + 2] = rgba[from];
+  }
+}
+
 export async function startCodecs() {
   const quiet = { noInitialRun: true, printErr() {} };
   const [decoder, encoder] = await Promise.all([createDecoder({ ...quiet }), createEncoder({ ...quiet })]);
   let photo = null;
+  let photoBytes = 0;
   let canvas = null;
 
+  function closePhoto() {
+    photo?.close();
+    photo = null;
+  }
+
   return {
-    /** Before the job that will ask for it. */
-    async openPhoto(bytes) {
-      photo?.close();
-      photo = await createImageBitmap(new Blob([bytes]), { colorSpaceConversion: "none" }).catch(() => null);
+    /** Before the request that will ask for it. */
+    async openPhoto(blob) {
+      photo = await createImageBitmap(blob, { colorSpaceConversion: "none" }).catch(() => null);
+      photoBytes = blob.size;
     },
-    photoSize: () => (photo ? [photo.width, photo.height] : []),
+    closePhoto,
+    photoSize: (bytes) => (photo && bytes === photoBytes ? [photo.width, photo.height] : []),
 
     /** Fills the array with the upright photo, as BGR, and white behind anything transparent. */
     takePhoto(array, width, height) {
@@ -36,22 +51,17 @@ export async function startCodecs() {
       Object.assign(pen, { fillStyle: "white", imageSmoothingQuality: "high" });
       pen.fillRect(0, 0, width, height);
       pen.drawImage(photo, 0, 0, width, height);
-      photo.close();
-      photo = null;
+      closePhoto();
       withBytes(array, (bytes) => {
-        for (let top = 0, to = 0; top < height; top += STRIP_ROWS) {
-          const { data } = pen.getImageData(0, top, width, Math.min(STRIP_ROWS, height - top));
-          for (let from = 0; from < data.length; from += 4, to += 3) {
-            bytes[to] = data[from + 2];
-            bytes[to + 1] = data[from + 1];
-            bytes[to + 2] = data[from];
-          }
+        for (let top = 0; top < height; top += STRIP_ROWS) {
+          copyAsBgr(pen.getImageData(0, top, width, Math.min(STRIP_ROWS, height - top)).data, bytes, 3 * width * top);
         }
       });
       Object.assign(canvas, { width: 1, height: 1 }); // or it would keep its pixels until they are collected
     },
 
     decodeJpeg: (jpeg) => withBytes(jpeg, (bytes) => decoder.decode(bytes, false)),
+    takePixels: (array, { data }) => withBytes(array, (bytes) => copyAsBgr(data, bytes, 0)),
     encodeJpeg: (rgba, width, height, quality) => withBytes(rgba, (bytes) => encoder.encode(bytes, width, height, { ...BASELINE, quality })),
   };
 }

@@ -6,7 +6,7 @@ import { BASE } from "./site.js";
 const PACKAGES = "/lib/python3.14/site-packages";
 const TAR_BLOCK = 512;
 
-async function bytesOf(path) {
+export async function bytesOf(path) {
   const response = await fetch(BASE + path);
   if (!response.ok) throw new Error(`${path} got ${response.status}.`);
   return new Uint8Array(await response.arrayBuffer());
@@ -22,7 +22,7 @@ export async function startPython(archives) {
 }
 
 /** Python's tarfile would take a second, and copy every file. */
-function unpack(FS, tar) {
+export function unpack(FS, tar) {
   const [decoder, folders] = [new TextDecoder(), new Set()];
   for (let at = 0; tar[at]; ) {
     const field = (start, length) => decoder.decode(tar.subarray(at + start, at + start + length)).split("\0")[0];

@@ -1,22 +1,23 @@
 // Downloads releases into the cache, piece by piece. Three notes there name them: `current` is the one that the service
 // worker serves, `next` one that has arrived whole, and `previous` the one to go back to if the current cannot start.
 
+import { unlessStalled } from "./limits.js";
 import { BASE, NAME } from "./site.js";
 
 const AT_ONCE = 4;
 const STALLED_MS = 30000;
-// What a page needs for threads. A static host does not send them, so the cache's copies have them.
-const ISOLATED = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
+const LARGEST_FILE = 20e6; // bytes
 
-const cache = () => caches.open(NAME);
+const patiently = (work) => unlessStalled(work, LARGEST_FILE);
+const cache = () => patiently(caches.open(NAME));
 const address = (name) => `${BASE}kept/${name}`;
-const keptNames = async () => new Set((await (await cache()).keys()).map(({ url }) => url.slice(address("").length)));
+const keptNames = async () => new Set((await patiently((await cache()).keys())).map(({ url }) => url.slice(address("").length)));
 
-export const noted = async (name) => (await (await cache()).match(address(name)))?.json();
+export const noted = async (name) => (await patiently((await cache()).match(address(name))))?.json();
 
 export async function note(name, release) {
-  if (release) await (await cache()).put(address(name), new Response(JSON.stringify(release)));
-  else await (await cache()).delete(address(name));
+  const store = await cache();
+  await patiently(release ? store.put(address(name), new Response(JSON.stringify(release))) : store.delete(address(name)));
 }
 
 /** The release that the host has now. */
@@ -37,14 +38,14 @@ export async function fetchFiles(release, stage, onProgress = () => {}) {
       const { hash } = queue.shift();
       const piece = await download(`pieces/${hash}.bin`, (bytes) => onProgress(1 - (left -= bytes) / whole));
       if ((await digest(piece)) !== hash) throw new Error(`Piece ${hash} arrived damaged.`);
-      await store.put(address(hash), new Response(piece));
+      await patiently(store.put(address(hash), new Response(piece)));
     }
   }
 
   const failed = (await Promise.allSettled(Array.from({ length: AT_ONCE }, fetchPieces))).find(({ reason }) => reason);
   if (failed) throw failed.reason;
-  for (const file of lacking) await assemble(store, file);
-  await Promise.all(lacking.flatMap((file) => file.pieces).map(({ hash }) => store.delete(address(hash))));
+  for (const file of lacking) await patiently(assemble(store, file));
+  await patiently(Promise.all(lacking.flatMap((file) => file.pieces).map(({ hash }) => store.delete(address(hash)))));
 }
 
 async function assemble(store, { hash, type, pieces }) {
@@ -52,7 +53,7 @@ async function assemble(store, { hash, type, pieces }) {
     const { body } = await store.match(address(piece.hash));
     return new Response(body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
   });
-  await store.put(address(hash), new Response(new Blob(await Promise.all(unpacked)), { headers: { "Content-Type": type, ...ISOLATED } }));
+  await store.put(address(hash), new Response(new Blob(await Promise.all(unpacked)), { headers: { "Content-Type": type } }));
 }
 
 /** A slow download may take as long as it likes. One that has stopped is given up. */
@@ -85,5 +86,5 @@ export async function keepOnly(releases) {
   const files = releases.flatMap((release) => Object.values(release.files));
   const wanted = new Set(files.flatMap((file) => [file, ...file.pieces]).map(({ hash }) => hash));
   const store = await cache();
-  for (const name of await keptNames()) if (/^[0-9a-f]{32}$/.test(name) && !wanted.has(name)) await store.delete(address(name));
+  for (const name of await keptNames()) if (/^[0-9a-f]{32}$/.test(name) && !wanted.has(name)) await patiently(store.delete(address(name)));
 }

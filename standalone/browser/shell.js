@@ -1,21 +1,22 @@
-// The page that stays open. It fetches the app, runs it in workers, and answers what the service worker passes on.
+// The page that stays open. It fetches the app, runs it in a worker, and answers what the service worker passes on.
 
+import { askBackend, closeBackend, startBackend } from "./backend.js";
 import { closePages, hasRested, openPages, showLastTotals } from "./frame.js";
+import { unlessStalled, within } from "./limits.js";
 import { fetchFiles, latest, note, noted } from "./releases.js";
 import { BASE, NAME } from "./site.js";
 import { applyUpdate, confirmStart, fetchRemedy, fetchUpdate, goBack, waitingUpdate } from "./updates.js";
-import { startWorker } from "./workers.js";
 
 const RETRY_MS = 5000;
 const UPDATE_CHECK_MS = 60 * 60 * 1000;
+const CONTROL_SECONDS = 60; // for the service worker, which a first visit fetches beside the app
+const READING = /\/(photo|frames|v1\/read|teach\/.+)$/; // the addresses at which a POST may need the networks
 
 const root = document.documentElement;
 const opened = Date.now() + Math.random();
 let release;
-let app;
 let resting = false; // another tab has taken over, or this one has failed
 let readerFiles; // resolves to whether the latest try has brought them all
-let reader = null;
 let storage = {};
 
 const show = (state) => resting || (root.dataset.state = state);
@@ -30,15 +31,14 @@ function rest(state) {
   show(state);
   resting = true;
   closePages();
-  app?.stop();
-  reader?.stop();
+  closeBackend();
 }
 
 function fail(error) {
   if (resting) return;
   console.error(error);
   document.getElementById("cause").textContent = error.message.trim().split("\n").at(-1);
-  rest({ Superseded: "elsewhere", CompileError: "unable", SecurityError: "unable" }[error.name] ?? "failed");
+  rest({ Superseded: "elsewhere", CompileError: "unable", SecurityError: "unable", Stalled: "stalled" }[error.name] ?? "failed");
 }
 
 /** The release to run, with all that it needs but the reader. A download is tried until it is through. */
@@ -70,29 +70,22 @@ async function takeControl() {
 
 async function start() {
   showLastTotals();
-  [release] = await Promise.all([install(), takeControl()]);
+  [release] = await Promise.all([install(), within(takeControl(), CONTROL_SECONDS, "Silent", "The service worker did not start.")]);
   if (release.version !== root.dataset.version) return location.reload(), new Promise(() => {});
   if (hasRested() && (await waitingUpdate(release))) return applyUpdate(release), new Promise(() => {});
   if (resting) throw new Error("Another tab has taken over.");
   show("starting");
-  app = startWorker("app-worker.js");
   try {
-    await Promise.all([app.call("start"), measureStorage()]);
+    await Promise.all([startBackend(), measureStorage()]);
   } catch (error) {
-    if (resting || error.name === "Superseded") throw error;
+    if (resting || ["Superseded", "Stalled"].includes(error.name)) throw error; // no fault of the release
     if (await goBack(release)) await new Promise(() => {});
     fetchRemedy(release).catch(() => {});
     throw error;
   }
   await confirmStart();
   keepFetching();
-  openPages((page) => {
-    show("running");
-    const camera = page.querySelector("label:has([type=file][accept^=image])");
-    const shown = () => camera?.getClientRects().length && readerFiles.then((whole) => whole && startReader());
-    new MutationObserver(shown).observe(page.body, { attributeFilter: ["data-flags"] });
-    shown();
-  });
+  openPages(() => show("running"));
 }
 
 /** The reader, and after that any update. */
@@ -109,27 +102,9 @@ async function keepFetching() {
   }
 }
 
-function startReader() {
-  if (reader || resting) return;
-  const started = (reader = startWorker("reader-worker.js"));
-  started.call("start").catch(() => reader === started && (reader = null));
-}
-
-/** Gives the job's outcome, or a word for why there is none. A reader that has failed is started afresh for the next. */
-async function read(job) {
-  if (!(await readerFiles)) return "absent";
-  startReader();
-  try {
-    return await reader.call("work", job);
-  } catch (error) {
-    console.error(error);
-    reader = null;
-    return "failed";
-  }
-}
-
 async function measureStorage() {
-  const [lasting, { usage, quota } = {}] = await Promise.all([navigator.storage?.persisted?.(), navigator.storage?.estimate?.()]);
+  const asked = [navigator.storage?.persisted?.(), navigator.storage?.estimate?.()];
+  const [lasting, { usage, quota } = {}] = await unlessStalled(Promise.all(asked)).catch(() => []);
   storage = { lasting: Boolean(lasting), free: quota ? Math.max(1, quota - usage) : 0 };
 }
 
@@ -144,13 +119,13 @@ async function afterWriting() {
 
 async function answer(asked) {
   await started;
-  const request = { ...asked, languages: navigator.languages.join(), storage, outcomes: [] };
-  for (;;) {
-    const { job, ...response } = await app.call("answer", request);
-    if (!job && request.method !== "GET") afterWriting();
-    if (!job) return response;
-    request.outcomes.push(await read(job));
-  }
+  const request = { ...asked, languages: navigator.languages.join(), storage };
+  const wantsReader = request.method === "POST" && READING.test(new URL(request.url).pathname);
+  request.reads = wantsReader && (await readerFiles);
+  if (wantsReader && !request.reads) request.trouble = "reader-absent";
+  const { wrote, ...response } = await askBackend(request);
+  if (wrote && request.method !== "GET") afterWriting();
+  return response;
 }
 
 navigator.serviceWorker.onmessage = async ({ data: request, ports: [port] }) => {

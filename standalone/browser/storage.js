@@ -2,9 +2,11 @@
 // transaction: what is stored is always the folder as it was between two requests.
 // Each save checks the stamp that the one before it left, and leaves another. So a tab whose copy is out of date cannot write.
 
+import { unlessStalled } from "./limits.js";
 import { NAME } from "./site.js";
 
 const BLOCK = 16384;
+const OPENING_BYTES = 5e6; // opening the database on a cold phone may take as long as reading these
 
 const settled = (request) =>
   new Promise((resolve, reject) => {
@@ -51,12 +53,17 @@ async function readAll(notes, blocks) {
   return files;
 }
 
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+
 /** Gives the stored files. It writes nothing, so it works on a full phone. */
-export const load = () =>
-  inTransaction(async (notes, blocks) => {
+export async function load() {
+  const sizes = await unlessStalled(inTransaction((notes) => settled(notes.get("sizes"))), OPENING_BYTES);
+  const loaded = inTransaction(async (notes, blocks) => {
     stamp = await settled(notes.get("stamp"));
     return readAll(notes, blocks);
   });
+  return unlessStalled(loaded, OPENING_BYTES + sum(Object.values(sizes ?? {})));
+}
 
 export function lastingFolder(FS, folder, files) {
   const written = new Map(); // the numbers of the blocks that changed, by the file's node
@@ -102,13 +109,16 @@ export function lastingFolder(FS, folder, files) {
     return [...numbers].filter((number) => number * BLOCK < size);
   }
 
+  /** Says whether there was anything to save. */
   async function save() {
     const now = listing();
     const changed = [...now].map(([name, file]) => ({ name, ...file, numbers: changedBlocks(name, file) }));
     const shrunk = [...saved].filter(([name, { size }]) => (now.get(name)?.size ?? 0) < size).map(([name]) => name);
-    if (shrunk.length || changed.some(({ numbers }) => numbers.length)) {
+    const bytes = BLOCK * sum(changed.map(({ numbers }) => numbers.length));
+    const hasChanged = shrunk.length > 0 || bytes > 0;
+    if (hasChanged) {
       const next = crypto.randomUUID();
-      await inTransaction(async (notes, blocks) => {
+      const committed = inTransaction(async (notes, blocks) => {
         await checkStamp(notes);
         notes.put(next, "stamp");
         for (const name of shrunk) blocks.delete(IDBKeyRange.bound([name, Math.ceil((now.get(name)?.size ?? 0) / BLOCK)], [name, Infinity]));
@@ -123,16 +133,19 @@ export function lastingFolder(FS, folder, files) {
         }
         notes.put(Object.fromEntries(changed.map(({ name, size }) => [name, size])), "sizes");
       });
+      await unlessStalled(committed, bytes);
       stamp = next;
     }
     saved = now;
     written.clear();
+    return hasChanged;
   }
 
   /** Forgets whatever is not saved. */
   async function revert() {
-    fill(await inTransaction((notes, blocks) => checkStamp(notes).then(() => readAll(notes, blocks))));
+    const read = inTransaction((notes, blocks) => checkStamp(notes).then(() => readAll(notes, blocks)));
+    fill(await unlessStalled(read, sum([...saved.values()].map(({ size }) => size))));
   }
 
-  return { save: () => save().catch(save), revert };
+  return { save: () => save().catch((error) => (error.name === "Stalled" ? Promise.reject(error) : save())), revert };
 }

@@ -29,17 +29,13 @@ export function startWorker(name) {
   return { call, stop };
 }
 
-/** Calls take turns: each has ended before the next begins. */
+/** The page makes one call at a time. */
 export function offer(functions) {
-  let turn = Promise.resolve();
-  onmessage = ({ data: { id, method, given } }) => {
-    turn = turn.then(async () => {
-      try {
-        postMessage({ id, value: await functions[method](...given) });
-      } catch (error) {
-        postMessage({ id, error: { name: error?.name, message: String(error?.message ?? error) } });
-        await new Promise(() => {}); // what it holds may now be anything, so it answers no more
-      }
-    });
+  onmessage = async ({ data: { id, method, given } }) => {
+    try {
+      postMessage({ id, value: await functions[method](...given) });
+    } catch (error) {
+      postMessage({ id, error: { name: error?.name, message: String(error?.message ?? error) } });
+    }
   };
 }

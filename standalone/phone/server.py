@@ -4,7 +4,7 @@ import io
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 from urllib.parse import unquote, urlsplit
 
 from flask import Flask, request
@@ -14,11 +14,23 @@ from werkzeug.test import run_wsgi_app
 from sweepkeeper.scorer.refusals import N_, Refusal
 from sweepkeeper.standalone.phone import storage
 from sweepkeeper.standalone.phone.jar import Jar
-from sweepkeeper.standalone.phone.jobs import Job, done_elsewhere
 from sweepkeeper.web.http.context import context
 from sweepkeeper.web.settings import Settings
 
 _TEMPLATES = Path(__file__).parents[2] / "templates" / "compiled"
+
+# What the page round the app may know against a request, and the refusal that then answers it.
+_TROUBLES = {
+    "full": ("disk-full", N_("This phone’s storage is full, so this was not saved. Free some space, and try again.")),
+    "reader-absent": (
+        "reader-busy",
+        N_("The card reader has not arrived yet: it needs a connection once. You can play by tapping."),
+    ),
+    "reader-stopped": (
+        "reader-busy",
+        N_("The card reader stopped, perhaps for want of memory. Try again, or tap the cards."),
+    ),
+}
 
 
 class Server:
@@ -31,7 +43,8 @@ class Server:
             Settings(database, storage.MOST_BYTES, reads_a_minute=0, matches_a_minute=0, joinable=False)
         )
         self.app.jinja_env.loader = ModuleLoader(_TEMPLATES)
-        self.app.before_request(_refuse_if_full)
+        self.app.before_request(_refuse_in_trouble)
+        self.app.register_error_handler(MemoryError, _give_up)
         storage.install(self.app)
         self._database = context(self.app).store.database
         with self._database.reading() as connection:
@@ -40,14 +53,11 @@ class Server:
 
     def respond(self, asked: Mapping[str, Any]) -> dict[str, Any]:
         self._cookies_before = self._jar.cookies
-        try:
-            with done_elsewhere(asked["outcomes"]):
-                parts, status, headers = run_wsgi_app(self.app, self._environ(asked), buffered=True)
-        except Job as job:
-            return {"job": job.message}
+        parts, status, headers = run_wsgi_app(self.app, self._environ(asked), buffered=True)
         self._jar.take(headers.getlist("Set-Cookie"))
         headers.remove("Set-Cookie")
-        headers["Cross-Origin-Embedder-Policy"] = "require-corp"  # or the page round it would refuse to frame it
+        # An index.html that an earlier release downloaded has this header, and frames only pages that have it too.
+        headers["Cross-Origin-Embedder-Policy"] = "require-corp"
         if policy := headers.get("Content-Security-Policy"):
             headers["Content-Security-Policy"] = policy.replace("frame-ancestors 'none'", "frame-ancestors 'self'")
         return {"status": int(status[:3]), "headers": [*map(list, headers)], "body": b"".join(parts)}
@@ -81,12 +91,15 @@ class Server:
             "wsgi.input": io.BytesIO(body),
             "wsgi.errors": sys.stderr,
             storage.REPORT: asked["storage"],
-            "sweepkeeper.full": asked.get("full", False),
+            "sweepkeeper.trouble": asked.get("trouble"),
         }
 
 
-def _refuse_if_full() -> None:
-    if request.environ["sweepkeeper.full"]:
-        raise Refusal(
-            "disk-full", N_("This phone’s storage is full, so this was not saved. Free some space, and try again.")
-        )
+def _refuse_in_trouble() -> None:
+    if trouble := request.environ["sweepkeeper.trouble"]:
+        raise Refusal(*_TROUBLES[trouble])
+
+
+def _give_up(error: MemoryError) -> NoReturn:
+    """WebAssembly never gives memory back, so only a new worker helps. Flask lets this pass."""
+    raise SystemExit("Python is out of memory.") from error

@@ -1,11 +1,13 @@
-"""In place of `vision/network.py`: runs trained weights through ONNX Runtime, as OpenCV.js has no SIMD."""
+"""In place of `vision/network.py`: runs trained weights on the kernels."""
 
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from browser import networks
 from numpy.typing import NDArray
+
+from sweepkeeper.standalone.reader.onnx import read_graph
+from sweepkeeper.standalone.reader.runner import Runner
 
 WEIGHTS = Path(__file__).with_name("weights")
 
@@ -15,12 +17,9 @@ class Network:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._net: Any = None
+        self._runner: Runner | None = None
 
     def run(self, batch: NDArray[Any]) -> NDArray[np.float32]:
-        if self._net is None:
-            self._net = networks.load(self.path.read_bytes())
-        batch = np.ascontiguousarray(batch, np.float32)
-        output = np.empty(tuple(networks.run(self._net, batch, *batch.shape)), np.float32)
-        networks.take(output)
-        return output
+        if self._runner is None:
+            self._runner = Runner(read_graph(self.path.read_bytes()))
+        return self._runner.run(batch)

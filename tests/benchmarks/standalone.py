@@ -1,42 +1,44 @@
-"""The standalone app's size, speed and memory in Chromium, beside the native app's in the same browser.
+"""The standalone app's size, memory and speed in one browser, beside the native app's.
 
-    python -m sweepkeeper.tests.benchmarks.standalone [PHOTO…] [--reads 50]
+    python -m sweepkeeper.tests.benchmarks.standalone [PHOTO…] [--engine webkit] [--reads 50]
 
-With no photos it renders piles of 20 cards at the size that a page sends. Times are medians. $STANDALONE_SITE names a
-built site; without it, one is built. Linux only.
+It reads an even sample of the photos, each scaled to the size that a page sends. With none it renders piles of 20
+cards. Memory is the anonymous memory of the tab's process. $STANDALONE_SITE names a built site; without it, one is
+built. Linux only.
 """
 
 import argparse
-import base64
+import io
 import json
 import sys
 import tempfile
 import time
-from contextlib import closing, suppress
+from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
+import cv2
+
+from sweepkeeper.app import create_app
 from sweepkeeper.scorer.cards import ALL_CARDS
-from sweepkeeper.tests.browser.engines.players import open_round, play_round, start_match
-from sweepkeeper.tests.serving import multipart, serving
-from sweepkeeper.tests.standalone.device import Device
+from sweepkeeper.tests.browser.engines.phone import eventually
+from sweepkeeper.tests.browser.engines.players import open_round, photographed, play_round, start_match
+from sweepkeeper.tests.standalone.device import ENGINES, SLOW_SECONDS, Device
 from sweepkeeper.tests.standalone.host import Host, built_site
+from sweepkeeper.tests.standalone.usage import megabytes, processor_seconds, watching_memory
 from sweepkeeper.tests.vision.photos import pile_photo
-from sweepkeeper.vision.photo import UPLOAD_SIDE
+from sweepkeeper.vision.photo import UPLOAD_SIDE, encode_jpeg, open_photo
 from sweepkeeper.vision.training.rendering.rng import Rng
+from sweepkeeper.web.settings import Settings
 
-STARTS = 3
+CAMERA_SIZE = 4000, 3000
+SETTLING_SECONDS = 5
 
-# When the last totals were shown, and when the app ran, in milliseconds since the page was asked for.
-WATCH_START = """if (window === top) new MutationObserver(() => {
-  if (document.querySelector("#last-totals .total")) window.totalsAt ??= performance.now();
-  if (document.documentElement.dataset.state === "running") window.runningAt ??= performance.now();
-}).observe(document, { subtree: true, childList: true, attributes: true })"""
-LOADED = "performance.getEntriesByType('navigation')[0].loadEventEnd"
 # From a tap on a card until the app has stored it, and the page has drawn its answer.
 TAPS = """(async (enough) => {
   const times = [];
-  while (top.reading ?? times.length < enough) {
+  while (times.length < enough) {
     const began = performance.now();
     document.querySelectorAll(".deck [data-card]")[times.length % 10].click();
     await new Promise((sent) => new MutationObserver((_, watch) => {
@@ -47,137 +49,129 @@ TAPS = """(async (enough) => {
   }
   return times;
 })(arguments[0])"""
-# Each photo is handed over once, as a camera would, or the driver's own copies would count as the app's memory.
-HOLD = "(top.photos ??= []).push(new Blob([Uint8Array.fromBase64(arguments[0])]))"
-READ = """(async (number) => {
+# The page fetches each photo, or the driver's own copies would count as the app's memory.
+READ = """(async () => {
   const body = new FormData();
-  body.append("photo", top.photos[number % top.photos.length], "photo");
-  const began = performance.now();
-  top.reading = true;
-  const { status } = await top.fetch("api/v1/read", { method: "POST", body });
-  top.reading = false;
-  return status === 200 ? performance.now() - began : Promise.reject(status);
-})(arguments[0])"""
+  body.append("photo", await (await top.fetch("/photo", { cache: "no-store" })).blob(), "photo");
+  return (await top.fetch("api/v1/read", { method: "POST", body })).status;
+})()"""
+CHOOSE = """(async () => {
+  const chosen = new DataTransfer();
+  chosen.items.add(new File([await (await top.fetch("/photo", { cache: "no-store" })).blob()], "photo.jpg"));
+  const field = document.querySelector(".dock [type=file][accept^=image]");
+  field.files = chosen.files;
+  field.dispatchEvent(new Event("change", { bubbles: true }));
+})()"""
 
 
-def megabytes(home):
-    """The proportional set size of each of the browser's processes."""
-    sizes = []
-    for process in Path("/proc").glob("[0-9]*"):
-        with suppress(OSError, IndexError):
-            if f"{home}/profile".encode() in (process / "cmdline").read_bytes():
-                sizes.append(int((process / "smaps_rollup").read_text().split("\nPss:")[1].split()[0]) * 1024 / 1e6)
-    return sizes
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: float
+    most: float | None = None
+
+    @property
+    def is_missed(self):
+        return self.most is not None and self.value > self.most
+
+    def __str__(self):
+        return f"{self.value:8.1f} {self.name}" + (f" (OVER {self.most:g})" if self.is_missed else "")
 
 
-def page_times(phone, match):
-    """Of the match page, which holds the round's screens too, and of the home page."""
-    times = []
-    for path in (match, match.rpartition("/m/")[0] + "/") * 6:
-        with phone.leaving():
-            phone.run("location.assign(arguments[0])", path)
-        time.sleep(0.2)
-        times.append(phone.run(LOADED))
-    return [median(times[2 + kind :: 2]) for kind in range(2)]
+def scaled(photo, longest):
+    image = open_photo(photo).image
+    factor = longest / max(image.shape)
+    return encode_jpeg(cv2.resize(image, None, fx=factor, fy=factor, interpolation=cv2.INTER_CUBIC), 88)
 
 
-def native_figures(phone, database, photos):
-    with serving(database) as server:
-        phone.driver.get(server.url)
-        phone.origin = server.url
-        link = server.api("POST", "/matches", {"game": "scopa", "sides": ["Ana", "Bo"]}).json["id"]
-        pages = page_times(phone, f"/m/{link}")
-        phone.driver.get(f"{server.url}/m/{link}")
-        open_round(phone, "tap")
-        tap = median(phone.run(TAPS, 20))
-        reads = []
-        for photo in [photos[0], *photos]:
-            began = time.perf_counter()
-            assert server.api("POST", "/read", *multipart(photo)).status == 200
-            reads.append(1000 * (time.perf_counter() - began))
-    starts = []
-    for _ in range(STARTS):
-        phone.driver.get("about:blank")
-        began = time.perf_counter()
-        with serving(database) as server:
-            listening = 1000 * (time.perf_counter() - began)
-            phone.driver.get(f"{server.url}/m/{link}")
-            starts.append(listening + phone.run(LOADED))
-    return median(starts), pages, tap, median(reads[1:])
-
-
-def measure(phone, photos, reads):
-    """Gives each figure as its name, its value, the native app's, and its limit."""
-    phone.install()
+def first_visit(phone):
+    with watching_memory(phone.home) as seen:
+        phone.install()
     files = json.loads((phone.host.folder / "release.json").read_bytes())["files"].values()
     later = {f"pieces/{piece['hash']}.bin" for file in files if file["stage"] == "reader" for piece in file["pieces"]}
-    yield "MB before a round can be tapped in", sum(n for it, n in phone.host.sent if it not in later) / 1e6, None, 15
-    yield "MB with the reader", sum(size for _, size in phone.host.sent) / 1e6, None, 35
-    phone.host.stop()
-    match = start_match(phone, "scopa")
-    play_round(phone, "7D")
-    phone.driver.quit()
+    yield Figure("MB before a round can be entered", sum(n for it, n in phone.host.sent if it not in later) / 1e6, 12)
+    yield Figure("MB with the reader", sum(size for _, size in phone.host.sent) / 1e6, 22)
+    yield Figure("MB of memory at most, on the first visit", max(seen))
+
+
+def tapping(phone):
     phone.restart()
-    time.sleep(1)
-    blank = sum(megabytes(phone.home))  # what the browser takes with an empty tab
+    time.sleep(SETTLING_SECONDS)
+    with watching_memory(phone.home) as seen:
+        began = time.perf_counter()
+        phone.launch()
+        yield Figure("s for a later start", time.perf_counter() - began)
+        start_match(phone, "tabinet", target=5000)
+        play_round(phone, "7D")
+        open_round(phone, "tap")
+        yield Figure("ms for a tap, until it is stored and answered", median(phone.run(TAPS, 20)))
+        time.sleep(SETTLING_SECONDS)
+    yield Figure("MB of memory at rest, with no camera used", megabytes(phone.home), 250)
+    yield Figure("MB of memory at most, with no camera used", max(seen), 250)
 
-    start, pages, tap, read = native_figures(phone, f"sqlite:///{phone.home}/native.db", photos)
-    phone.origin, starts = phone.host.origin, []
-    for _ in range(STARTS):
-        phone.close_tab()
-        time.sleep(1)
-        phone.devtools("Page.addScriptToEvaluateOnNewDocument", source=WATCH_START)
-        phone.driver.get(phone.site)
-        phone.run("new Promise((ran) => setInterval(() => window.runningAt && ran(), 200))")
-        starts.append(phone.run("[totalsAt, runningAt]"))
-    phone.enter()
-    yield "ms until the last totals show", median(totals for totals, _ in starts), None, None
-    yield "ms until the match page works", median(running for _, running in starts), start, 2 * start
 
-    open_round(phone, "tap")
-    for photo in photos:
-        phone.run(HOLD, base64.b64encode(photo).decode())
-    phone.run(READ, 0)
-    times, memory, tab = [], [], []
-    for number in range(reads):
-        times.append(phone.run(READ, number))
-        memory.append(sum(sizes := megabytes(phone.home)) - blank)
-        tab.append(max(sizes))
-    yield "ms for a photo", median(times), read, 4 * read
-    yield "MB in the tab's process, at most", max(tab), None, 500
-    yield "MB more in the whole browser than with an empty tab, at most", max(memory), None, 500
-    fifth = max(1, reads // 5)
-    yield (
-        "MB more in the last fifth of the photos than in the second",
-        median(memory[-fifth:]) - median(memory[fifth : 2 * fifth]),
-        None,
-        None,
-    )
-    phone.run(f"void {READ}", 0)
-    yield "ms for a tap while a photo is read", median(phone.run(TAPS, 0)), None, None
-    phone.run("top.reading = null")
-    yield "ms for a tap", median(phone.run(TAPS, 20)), tap, 100
-    for name, ours, native in zip(("match", "home"), page_times(phone, match), pages, strict=True):
-        yield f"ms for the {name} page", ours, native, 100
+def native_seconds(photos, home):
+    cv2.setNumThreads(1)
+    client, times = create_app(Settings(f"sqlite:///{home}/native.db", reads_a_minute=0)).test_client(), []
+    for photo in [photos[0], *photos]:
+        began = time.process_time()
+        assert client.post("/api/v1/read", data={"photo": (io.BytesIO(photo), "photo")}).status_code == 200
+        times.append(time.process_time() - began)
+    return times[1:]
+
+
+def reading(phone, photos):
+    times = []
+    for photo in [photos[0], *photos]:
+        phone.host.beside["/photo"] = photo
+        began = processor_seconds(phone.home)
+        assert phone.run(READ) == 200
+        times.append(processor_seconds(phone.home) - began)
+    yield Figure("MB of memory after the photos", megabytes(phone.home))
+    native = mean(native_seconds(photos, phone.home))
+    yield Figure("ms of processor time for the first photo, with loading the reader", 1000 * times[0])
+    yield Figure("ms of processor time for a photo, on average", 1000 * mean(times[1:]))
+    yield Figure(f"times the native {1000 * native:.0f} ms", mean(times[1:]) / native, 3)
+
+
+def shrinking(phone):
+    """A camera's own photo, through the page."""
+    picture = open_photo(pile_photo("7D AS 3H", width=UPLOAD_SIDE)).image
+    phone.host.beside["/photo"] = encode_jpeg(cv2.resize(picture, CAMERA_SIZE), 92)
+    phone.open("/")
+    start_match(phone, "tabinet")
+    open_round(phone, "camera")
+    phone.run(CHOOSE)
+    eventually(lambda: bool(photographed(phone)), True, SLOW_SECONDS)
+
+
+def measure(phone, photos):
+    yield from first_visit(phone)
+    yield from tapping(phone)
+    with watching_memory(phone.home) as seen:
+        yield from reading(phone, photos)
+        yield Figure("MB of memory at most, while photos are read", max(seen), 500)
+        shrinking(phone)
+    yield Figure("MB of memory at most, with a photo of 12 megapixels too", max(seen), 500)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("photos", nargs="*", type=Path, metavar="PHOTO")
+    parser.add_argument("--engine", choices=ENGINES, default=ENGINES[0])
     parser.add_argument("--reads", type=int, default=50)
     options, missed = parser.parse_args(), False
-    photos = [path.read_bytes() for path in options.photos]
-    photos = photos or [pile_photo(Rng(seed).sample(ALL_CARDS, 20), seed, width=UPLOAD_SIDE) for seed in range(5)]
+    files = [path.read_bytes() for path in options.photos]
+    files = files or [pile_photo(Rng(seed).sample(ALL_CARDS, 20), seed, width=UPLOAD_SIDE) for seed in range(5)]
+    photos = [scaled(files[number * len(files) // options.reads], UPLOAD_SIDE) for number in range(options.reads)]
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
         closing(Host(built_site(Path(scratch, "site"))).start()) as host,
-        closing(Device("chromium", host, scratch)) as phone,
+        closing(Device(options.engine, host, scratch)) as phone,
     ):
-        for name, value, native, most in measure(phone.switch_on(), photos, options.reads):
-            notes = [f"{value / native:.1f} times the native {native:.0f}"] if native else []
-            notes += [f"OVER {most:.0f}"] if most and value > most else []
-            missed |= bool(most and value > most)
-            print(f"{value:8.1f} {name}", *(f"({note})" for note in notes), flush=True)
+        for figure in measure(phone.switch_on(), photos):
+            print(figure, flush=True)
+            missed |= figure.is_missed
     return missed
 
 

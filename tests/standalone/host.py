@@ -25,6 +25,13 @@ class _Files(SimpleHTTPRequestHandler):
         self.host = host
         super().__init__(*connection)
 
+    def do_GET(self):
+        if self.path not in self.host.beside:
+            return super().do_GET()
+        self.send_response(200)
+        self.end_headers()
+        return self.wfile.write(self.host.beside[self.path])
+
     def translate_path(self, path):
         self.host.asked.append(path)
         self.directory = str(self.host.folder)
@@ -44,6 +51,7 @@ class Host:
     def __init__(self, folder, port=0):
         self.folder = folder
         self.asked = []
+        self.beside = {}  # more files, by paths outside the site's
         self.sent = []  # the name and size of each answer
         self.tamper = lambda _name, data: data
         self.port = port

@@ -1,0 +1,78 @@
+"""Arithmetic on each pixel by itself."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sweepkeeper.standalone.reader import constants as cv
+from sweepkeeper.standalone.reader.kernels import Filled, Mat, blank, call, channels_of, is_bytes, workable
+
+_GREY = np.array([[3735, 19235, 9798, 1]]) / 2**15  # from blue, green and red. The last rounds ties up
+_HSV_BITS = 12
+
+
+def transform(image: Mat, matrix: Mat) -> Mat:
+    source, channels = workable(image), channels_of(image)
+    vectors = np.zeros((channels + 1, 4), np.float32)
+    vectors[: matrix.shape[1], : len(matrix)] = matrix.T
+    result = blank(image.shape[0], image.shape[1], len(matrix), source.dtype)
+    call("transform", is_bytes(source), source, image.size // channels, channels, vectors, len(matrix), Filled(result))
+    return result.astype(image.dtype, copy=False)
+
+
+def convertScaleAbs(image: Mat, alpha: float = 1, beta: float = 0) -> Mat:
+    source, result = workable(image), np.empty(image.shape, np.uint8)
+    call("scaleAbs", is_bytes(source), source, image.size, alpha, beta, Filled(result))
+    return result
+
+
+def cvtColor(image: Mat, code: int) -> Mat:
+    if code == cv.COLOR_BGR2GRAY:
+        return transform(image, _GREY if is_bytes(image) else _GREY[:, :3])
+    if code == cv.COLOR_BGR2RGB:
+        return transform(image, np.eye(3)[::-1])
+    if code == cv.COLOR_GRAY2BGR:
+        return transform(image, np.ones((3, 1)))
+    if code == cv.COLOR_BGR2HSV and is_bytes(image):
+        return _hue_saturation_value(image)
+    raise NotImplementedError(f"The standalone app has no colour conversion {code} of {image.dtype}.")
+
+
+def _hue_saturation_value(image: Mat) -> Mat:
+    """In OpenCV's fixed point, so that a hue on a threshold falls on the same side."""
+    blue, green, red = split(image.astype(np.int32))
+    value = np.maximum(np.maximum(blue, green), red)
+    spread = value - np.minimum(np.minimum(blue, green), red)
+    sixths = np.select([value == red, value == green], [green - blue, blue - red + 2 * spread], red - green + 4 * spread)
+
+    def share(part: Mat, whole: Mat, full: int) -> Mat:
+        unit = np.rint((full << _HSV_BITS) / np.maximum(whole, 1)).astype(np.int32)
+        return np.asarray((part * unit + (1 << _HSV_BITS - 1)) >> _HSV_BITS)
+
+    return merge([share(sixths, spread, 30) % 180, share(spread, value, 255), value]).astype(np.uint8)
+
+
+def split(image: Mat) -> tuple[Mat, ...]:
+    return tuple(image[..., channel].copy() for channel in range(image.shape[2]))
+
+
+def merge(channels: Sequence[Mat]) -> Mat:
+    return np.dstack(channels)
+
+
+def magnitude(x: Mat, y: Mat) -> Mat:
+    return np.asarray(np.sqrt(x * x + y * y))
+
+
+def multiply(one: Mat, other: Mat) -> Mat:
+    return np.asarray(_floats(one) * other)
+
+
+def divide(one: Mat, other: Mat) -> Mat:
+    return np.asarray(_floats(one) / other)
+
+
+def _floats(image: Mat) -> Mat:
+    if image.dtype.kind != "f":
+        raise NotImplementedError("The standalone app multiplies and divides only floats.")
+    return image
