@@ -32,6 +32,8 @@ STAND_INS = {
 }
 """The modules that need what a browser lacks, and the file in `stand_ins/` that takes the place of each."""
 
+SERVER_ONLY = ("sweepkeeper/vision/clips.py",)  # on a phone the page plays a clip, and sends its frames
+
 _LAYERS = ("scorer", "service", "store", "vision", "web", "standalone/phone", "standalone/reader")
 _UNUSED_STANDARD = re.compile(
     r"(__phello__|_pyrepl|multiprocessing|unittest|xmlrpc|pydoc|pdb|doctest|mailbox|_pydecimal|_pyio|pickletools"
@@ -71,6 +73,7 @@ def app(templates: Environment, runtime: Path) -> bytes:
     files = _read(
         TOP, [*sources, *(TOP / "templates/cards").glob("*.svg"), *(TOP / "static").rglob("*.svg")], "sweepkeeper/"
     )
+    files = {name: data for name, data in files.items() if name not in SERVER_ONLY}
     files |= {name: (HERE / "stand_ins" / stand_in).read_bytes() for name, stand_in in STAND_INS.items()}
     files |= {
         f"sweepkeeper/web/i18n/translations/{path.stem}.mo": catalogues.compiled(path) or b""

@@ -76,7 +76,9 @@ class Parts:
 
 
 def program(name: str) -> str:
-    if found := shutil.which(name):
+    # Some releases of Python 3.12 would find the shell script that lies beside npm.cmd, which Windows cannot run.
+    endings = (".exe", ".cmd") if sys.platform == "win32" else ("",)
+    if found := next(filter(None, (shutil.which(name + ending) for ending in endings)), None):
         return found
     raise BuildError(f"The build needs {name}, which is not on the PATH. Install Node.js 20 or later, with npm.")
 

@@ -32,9 +32,10 @@ def build(folder: Path, cache: Path, create_app: Callable[[Settings], Flask], sa
     cache.mkdir(parents=True, exist_ok=True)
     parts = Parts(cache, say)
     pyodide = parts.files(PYODIDE, [*_PYODIDE_FILES, "python_stdlib.zip"])
+    _check_for_iphones(pyodide)
     pixels = {f"reader/{Path(name).name}": data for name, data in parts.files(JPEG, _JPEG_FILES).items()}
     pixels["reader/kernels.wasm"] = compiler.kernels(parts)
-    reader = {"reader/weights.tar": bundles.weights()}
+    reader = {"reader/weights.tar": bundles.weights(), "reader/sample.jpg": (HERE / "sample.jpg").read_bytes()}
     with tempfile.TemporaryDirectory() as runtime, _phone_app(create_app) as app:
         bundles.write(Path(runtime), pyodide)
         python = bundles.libraries(parts, Path(runtime)) | {name: pyodide[name] for name in _PYODIDE_FILES}
@@ -63,6 +64,12 @@ def _check(folder: Path) -> None:
         raise BuildError(
             f"{folder} holds other files. Name a new folder, an empty one, or one that this command wrote."
         )
+
+
+def _check_for_iphones(pyodide: Files) -> None:
+    """Two of Pyodide's scripts use wasm-GC, which has crashed tabs on iOS. Not every release avoids it there."""
+    if not all(b"iPhone" in pyodide[name] for name in ("pyodide.mjs", "pyodide.asm.mjs")):
+        raise BuildError(f"Pyodide {PYODIDE.version} would use wasm-GC on iPhones. Pin a release that does not.")
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 // Sends a group's file in pieces, each ending where a line does, so that no file is too large and a lost piece can be
 // sent again.
 
-import { ask } from "./net.js";
+import { ask, inMemory } from "./net.js";
 
 const PIECE_BYTES = 512 * 1024;
 const PAUSE_MS = 5000;
@@ -27,7 +27,7 @@ async function send(file) {
   for (;;) {
     const end = await lineStart(file, sent + PIECE_BYTES);
     const body = new FormData();
-    body.append("file", file.slice(sent, end), "group.jsonl");
+    body.append("file", await inMemory(file.slice(sent, end)), "group.jsonl");
     body.append("continues", continues);
     body.append("more", end < file.size);
     const answer = await ask(location.href, { body }).catch((problem) => {

@@ -26,6 +26,7 @@ function read({ status, responseText }) {
 
 const TIMEOUT_MS = 8000; // on bad Wi-Fi a request hangs rather than fails
 const UPLOAD_TIMEOUT_MS = 120000;
+const ON_PHONE = "onPhone" in document.documentElement.dataset; // then there is no connection to lose, only a wait
 
 /** Send `json` or `body` by POST, or else GET, and give the JSON answer. */
 export function ask(url, { json, body, onProgress, timeout } = {}) {
@@ -33,7 +34,7 @@ export function ask(url, { json, body, onProgress, timeout } = {}) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
     request.open(json || body ? "POST" : "GET", url);
-    request.timeout = timeout ?? (body ? UPLOAD_TIMEOUT_MS : TIMEOUT_MS);
+    request.timeout = ON_PHONE ? 0 : (timeout ?? (body ? UPLOAD_TIMEOUT_MS : TIMEOUT_MS));
     request.setRequestHeader("Accept", "application/json");
     request.setRequestHeader("X-CSRFToken", document.querySelector("meta[name=csrf-token]").content);
     if (json) request.setRequestHeader("Content-Type", "application/json");
@@ -47,6 +48,9 @@ export function ask(url, { json, body, onProgress, timeout } = {}) {
     request.send(json ? JSON.stringify(json) : body);
   });
 }
+
+/** A chosen file's bytes, to be sent in its place: through a service worker, an iPhone may send the file itself as nothing. */
+export const inMemory = async (file) => new Blob([await file.arrayBuffer()], { type: file.type });
 
 /** A name that no other phone will make up. `crypto.randomUUID` is missing over plain HTTP. */
 export function randomName() {

@@ -1,11 +1,13 @@
 // What every page needs: times on the phone's own clock, a question before a loss, links to pass on,
-// forms that outlast a bad connection, and a Back that shows the present.
+// forms that outlast a bad connection, word of a photo that was lost, and a Back that shows the present.
 
-import { ask } from "./net.js";
+import { note, recall } from "./kept.js";
+import { ask, inMemory } from "./net.js";
 
 const SLOW_MS = 500;
 const FORM_TIMEOUT_MS = 15000;
 const RETRY_MS = 2000;
+const CAMERA_MS = 10 * 60 * 1000; // after this long, nobody is waiting for the photo
 
 const root = document.documentElement;
 const numberingSystem = root.dataset.numerals === "eastern" ? "arab" : "latn";
@@ -53,10 +55,10 @@ function tabNote(name, value) {
 function tell(words, tone) {
   document.getElementById("page-note")?.remove();
   if (!words) return;
-  const note = Object.assign(document.createElement("p"), { id: "page-note", className: `notice ${tone}`, textContent: words });
-  note.setAttribute("role", tone === "bad" ? "alert" : "status");
-  if (tone === "working") note.append(Object.assign(document.createElement("progress"), { ariaLabel: words }));
-  document.querySelector(".dock").prepend(note);
+  const notice = Object.assign(document.createElement("p"), { id: "page-note", className: `notice ${tone}`, textContent: words });
+  notice.setAttribute("role", tone === "bad" ? "alert" : "status");
+  if (tone === "working") notice.append(Object.assign(document.createElement("progress"), { ariaLabel: words }));
+  document.querySelector(".dock").prepend(notice);
 }
 
 // Forms. Sending one again is always safe: the server answers a repeat as it answered the first.
@@ -99,6 +101,7 @@ async function submit(event) {
   const quick = { body: new URLSearchParams(fields), timeout: FORM_TIMEOUT_MS };
   setBusy(true);
   try {
+    for (const [name, value] of [...fields]) if (value instanceof File) fields.set(name, await inMemory(value), value.name);
     const next = new URL((await ask(url, form.matches("[enctype], [data-slow]") ? slow : quick)).go, location.href);
     const samePage = next.pathname + next.search === location.pathname + location.search;
     if (!samePage) tabNote(typedNote(), null);
@@ -112,6 +115,20 @@ async function submit(event) {
     setBusy(false);
     tell(problem.message || root.dataset.lost, "bad");
   }
+}
+
+// The phone's own camera. Android may end the page to make room for it, and the photo then goes nowhere.
+
+function watchCamera() {
+  const cameBack = () => note("camera opened", null);
+  if (Date.now() - recall("camera opened") < CAMERA_MS) {
+    tell(root.dataset.neverCame, "warn");
+    addEventListener("click", () => tell(""), { once: true });
+  }
+  cameBack();
+  addEventListener("click", ({ target }) => target.matches("input[capture]") && note("camera opened", Date.now()));
+  for (const type of ["change", "cancel", "pagehide"]) addEventListener(type, cameBack, { capture: true });
+  document.addEventListener("visibilitychange", () => document.hidden || cameBack());
 }
 
 // Back. Browsers show a page as it was, from memory or from their cache. Forbidding that would put their own error
@@ -147,6 +164,7 @@ function arrive(fromMemory) {
 
 localTimes();
 arrive(false);
+watchCamera();
 addEventListener("pageshow", (event) => event.persisted && arrive(true));
 addEventListener("submit", submit);
 addEventListener("online", () => root.matches("[data-busy]") || tell(""));

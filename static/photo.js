@@ -1,6 +1,6 @@
 // Taking a photo: shrink it, send it with a progress bar, and keep it until it has arrived.
 
-import { ask } from "./net.js";
+import { ask, inMemory } from "./net.js";
 
 const UPLOAD_SIDE = 2048; // vision.photo.UPLOAD_SIDE: the reader gains nothing from more
 const JPEG_QUALITY = 0.88;
@@ -8,22 +8,24 @@ const JPEG_QUALITY = 0.88;
 /** The photo upright and no longer than `side`, without its metadata. What the browser cannot open goes as it is. */
 async function shrink(file, side) {
   const image = new Image();
+  const canvas = document.createElement("canvas");
   image.src = URL.createObjectURL(file);
   try {
     await image.decode();
     const scale = Math.min(1, side / Math.max(image.naturalWidth, image.naturalHeight));
-    const canvas = document.createElement("canvas");
     canvas.width = Math.round(image.naturalWidth * scale);
     canvas.height = Math.round(image.naturalHeight * scale);
     const pen = canvas.getContext("2d");
     pen.imageSmoothingQuality = "high";
     pen.drawImage(image, 0, 0, canvas.width, canvas.height);
     const blob = await new Promise((done) => canvas.toBlob(done, "image/jpeg", JPEG_QUALITY));
-    return { blob: blob ?? file, width: canvas.width, height: canvas.height };
+    return { blob: blob ?? (await inMemory(file)), width: canvas.width, height: canvas.height };
   } catch {
-    return { blob: file };
+    return { blob: await inMemory(file).catch(() => new Blob()) }; // one that cannot be read is refused as empty
   } finally {
     URL.revokeObjectURL(image.src);
+    image.removeAttribute("src"); // these two give the pixels back at once
+    canvas.width = canvas.height = 0;
   }
 }
 

@@ -4,7 +4,7 @@ import { within } from "./limits.js";
 import { startWorker } from "./workers.js";
 
 const START_SECONDS = 60; // Pyodide says nothing when it cannot start, and never ends
-const ANSWER_SECONDS = 110; // a page waits for a photo's answer for 120
+const ANSWER_SECONDS = 120; // teaching a pack takes longest
 
 /** @typedef {{method: string, url: string, reads: boolean, trouble?: string}} Request */
 

@@ -6,7 +6,7 @@ const HOME = `${BASE}app/`;
 const RESTED_MS = 12 * 60 * 60 * 1000; // after this long, the evening is over
 
 const root = document.documentElement;
-const frame = Object.assign(document.createElement("iframe"), { name: "pages", title: "Sweepkeeper" });
+const frame = document.querySelector("iframe");
 
 /** Reads or writes a note of this site's, if the browser allows it. */
 function memo(name, value) {
@@ -33,20 +33,6 @@ function remember() {
   if (totals) memo("totals", { html: totals.outerHTML, path: page.location.pathname });
 }
 
-/** A browser downloads a link's file from the host, not through the service worker. */
-async function download(event) {
-  const link = event.target.closest("a[download]");
-  if (!link) return;
-  event.preventDefault();
-  const response = await fetch(link.href);
-  if (!response.ok) return frame.contentWindow.location.assign(link.href); // which says why
-  const disposition = response.headers.get("Content-Disposition") ?? "";
-  const [, name = link.download] = /filename\*=UTF-8''(.+)/.exec(disposition) ?? /filename="?([^";]+)/.exec(disposition) ?? [];
-  const href = URL.createObjectURL(await response.blob());
-  Object.assign(document.createElement("a"), { href, download: decodeURIComponent(name) }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60000);
-}
-
 function forgetDeletedTotals() {
   const path = memo("totals")?.path;
   if (path && !frame.contentDocument.querySelector(`a[href="${path}"]`)) memo("totals", null);
@@ -63,7 +49,6 @@ export function openPages(onPage) {
     document.title = page.title;
     remember();
     if (page.documentElement.lang) memo("language", page.documentElement.lang);
-    page.addEventListener("click", download);
     for (const type of ["hashchange", "popstate", "pagehide"]) frame.contentWindow.addEventListener(type, remember);
     const totals = page.getElementById("totals");
     if (totals) new MutationObserver(remember).observe(totals, { subtree: true, childList: true, characterData: true });
@@ -74,8 +59,7 @@ export function openPages(onPage) {
   addEventListener("pagehide", remember);
   const asked = location.hash.startsWith("#app/") && BASE + location.hash.slice(1);
   if (asked) history.replaceState(null, "", BASE);
-  frame.src = asked || (hasRested() ? HOME : memo("place").url);
-  document.body.append(frame); // only now, or after a reload WebKit would take Back to the frame's first, empty page
+  frame.contentWindow.location.replace(asked || (hasRested() ? HOME : memo("place").url));
 }
 
 export const closePages = () => frame.remove();

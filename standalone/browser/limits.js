@@ -17,7 +17,7 @@ export function within(work, seconds, name, message) {
   });
 }
 
-const STORAGE_SECONDS = 6; // a page gives up on its request after 8, and would blame the connection
+const STORAGE_SECONDS = 10;
 const SLOWEST_BYTES_A_SECOND = 500_000;
 
 /** For reading or writing so many bytes of the phone's storage. @type {<T>(work: Promise<T>, bytes?: number) => Promise<T>} */

@@ -1,5 +1,6 @@
 // Starts Python in a worker, with these archives on its path.
 
+import "./ipad.js"; // before Pyodide, which looks as it loads
 import { loadPyodide } from "../python/pyodide.mjs";
 import { BASE } from "./site.js";
 

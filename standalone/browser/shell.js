@@ -1,6 +1,7 @@
 // The page that stays open. It fetches the app, runs it in a worker, and answers what the service worker passes on.
 
-import { askBackend, closeBackend, startBackend } from "./backend.js";
+import { askBackend, closeBackend, restBackend, startBackend } from "./backend.js";
+import { saveLinked } from "./files.js";
 import { closePages, hasRested, openPages, showLastTotals } from "./frame.js";
 import { unlessStalled, within } from "./limits.js";
 import { fetchFiles, latest, note, noted } from "./releases.js";
@@ -10,7 +11,7 @@ import { applyUpdate, confirmStart, fetchRemedy, fetchUpdate, goBack, waitingUpd
 const RETRY_MS = 5000;
 const UPDATE_CHECK_MS = 60 * 60 * 1000;
 const CONTROL_SECONDS = 60; // for the service worker, which a first visit fetches beside the app
-const READING = /\/(photo|frames|v1\/read|teach\/.+)$/; // the addresses at which a POST may need the networks
+const READING = /\/(photo|frames|v1\/read|teach\/[^/]+(\/pile)?)$/; // the addresses at which a POST may need the networks
 
 const root = document.documentElement;
 const opened = Date.now() + Math.random();
@@ -51,6 +52,7 @@ async function install() {
       if (wanted.version !== current?.version) await note("current", wanted);
       return wanted;
     } catch (error) {
+      if (error.name === "Stalled") throw error;
       show(isFull(error) ? "full" : "interrupted");
       await pause(RETRY_MS);
     }
@@ -84,8 +86,24 @@ async function start() {
     throw error;
   }
   await confirmStart();
+  performance.mark("started");
   keepFetching();
-  openPages(() => show("running"));
+  openPages((page) => {
+    page.addEventListener("click", saveLinked);
+    makeRoomForCamera(page);
+    show("running");
+  });
+}
+
+/** Android ends the largest pages while its camera app is open. Without Python, this one is small. */
+function makeRoomForCamera(page) {
+  let isAsked = false;
+  page.addEventListener("click", ({ target }) => (isAsked = target.matches("input[capture]")));
+  page.addEventListener("visibilitychange", () => {
+    if (!isAsked) return;
+    isAsked = page.hidden;
+    (page.hidden ? restBackend() : startBackend()).catch(fail);
+  });
 }
 
 /** The reader, and after that any update. */

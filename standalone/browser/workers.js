@@ -2,7 +2,7 @@
 
 /** Once the worker has failed or is stopped, every call fails. */
 export function startWorker(name) {
-  const worker = new Worker(new URL(name, import.meta.url), { type: "module" });
+  const worker = new Worker(new URL(name, import.meta.url), { type: "module", name: String(navigator.maxTouchPoints) });
   const waiting = new Map();
   let calls = 0;
   let ended = null;

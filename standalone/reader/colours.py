@@ -8,7 +8,6 @@ from sweepkeeper.standalone.reader import constants as cv
 from sweepkeeper.standalone.reader.kernels import Filled, Mat, blank, call, channels_of, is_bytes, workable
 
 _GREY = np.array([[3735, 19235, 9798, 1]]) / 2**15  # from blue, green and red. The last rounds ties up
-_HSV_BITS = 12
 
 
 def transform(image: Mat, matrix: Mat) -> Mat:
@@ -27,29 +26,20 @@ def convertScaleAbs(image: Mat, alpha: float = 1, beta: float = 0) -> Mat:
 
 
 def cvtColor(image: Mat, code: int) -> Mat:
-    if code == cv.COLOR_BGR2GRAY:
-        return transform(image, _GREY if is_bytes(image) else _GREY[:, :3])
-    if code == cv.COLOR_BGR2RGB:
-        return transform(image, np.eye(3)[::-1])
-    if code == cv.COLOR_GRAY2BGR:
-        return transform(image, np.ones((3, 1)))
-    if code == cv.COLOR_BGR2HSV and is_bytes(image):
+    if code == cv.COLOR_BGR2GRAY and is_bytes(image):
+        return transform(image, _GREY)
+    if code == cv.COLOR_BGR2HSV and not is_bytes(image):
         return _hue_saturation_value(image)
     raise NotImplementedError(f"The standalone app has no colour conversion {code} of {image.dtype}.")
 
 
 def _hue_saturation_value(image: Mat) -> Mat:
-    """In OpenCV's fixed point, so that a hue on a threshold falls on the same side."""
-    blue, green, red = split(image.astype(np.int32))
-    value = np.maximum(np.maximum(blue, green), red)
-    spread = value - np.minimum(np.minimum(blue, green), red)
-    sixths = np.select([value == red, value == green], [green - blue, blue - red + 2 * spread], red - green + 4 * spread)
-
-    def share(part: Mat, whole: Mat, full: int) -> Mat:
-        unit = np.rint((full << _HSV_BITS) / np.maximum(whole, 1)).astype(np.int32)
-        return np.asarray((part * unit + (1 << _HSV_BITS - 1)) >> _HSV_BITS)
-
-    return merge([share(sixths, spread, 30) % 180, share(spread, value, 255), value]).astype(np.uint8)
+    """Hues are in degrees."""
+    blue, green, red = split(image)
+    value, spread, tiny = image.max(axis=2), np.ptp(image, axis=2), np.finfo(np.float32).eps
+    turns = [green - blue, blue - red + 2 * spread]
+    sixths = np.select([value == red, value == green], turns, red - green + 4 * spread)
+    return merge([60 * sixths / (spread + tiny) % 360, spread / (np.abs(value) + tiny), value])
 
 
 def split(image: Mat) -> tuple[Mat, ...]:

@@ -120,9 +120,7 @@ def matchTemplate(image: Mat, template: Mat, method: int) -> Mat:
     """For a template that is nearly as large as the image: it holds every window at once."""
     template = np.atleast_3d(template).astype(float)
     windows = sliding_window_view(np.atleast_3d(image).astype(float), template.shape)[:, :, 0]
-    if method == cv.TM_CCOEFF_NORMED:
-        template, windows = (it - it.mean(axis=(-3, -2), keepdims=True) for it in (template, windows))
-    elif method != cv.TM_CCORR_NORMED:
+    if method != cv.TM_CCORR_NORMED:
         raise NotImplementedError(f"The standalone app's matchTemplate has no method {method}.")
     lengths = np.sqrt(np.square(windows).sum(axis=(2, 3, 4)) * np.square(template).sum())
     return np.asarray((windows * template).sum(axis=(2, 3, 4)) / np.maximum(lengths, 1e-12), np.float32)

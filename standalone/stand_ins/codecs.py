@@ -13,18 +13,20 @@ from sweepkeeper.vision.errors import MAX_PIXELS, damaged, heic, not_a_photo, to
 from sweepkeeper.vision.packs.pictures import is_whole_jpeg
 
 _SMALLEST_REDUCED = 1800  # the longest side
-_SMALL_SIDES = range(1, 2049)  # MozJPEG keeps the memory of its largest picture
+_SMALL_SIDE = 2048  # MozJPEG keeps the memory of its largest picture
 _RGBA_FROM_BGR = np.array([[0, 0, 1, 0], [0, 1, 0, 0], [1, 0, 0, 0], [0, 0, 0, 255]])
 _RGBA_FROM_GREY = np.array([[1, 0], [1, 0], [1, 0], [0, 255]])
 
 
-def decode_photo(data: bytes) -> NDArray[Any]:
-    """The browser has opened the request's photo, unless that is a viewfinder's frame."""
+def decode_photo(data: bytes, longest: int = _SMALL_SIDE) -> NDArray[Any]:
+    """The browser has opened the request's photo, unless that is a viewfinder's frame. `longest` bounds a frame."""
     if not (size := tuple(codecs.photoSize(len(data)))):
         if data[4:11] in (b"ftyphei", b"ftypmif"):
             raise heic()
         if not data.startswith((b"\xff\xd8", b"\x89PNG")):
             raise not_a_photo()
+        if not is_whole_jpeg(data, range(1, longest + 1)):
+            raise damaged()
         return decode_jpeg(data)
     if size[0] * size[1] > MAX_PIXELS:
         raise too_many_pixels()
@@ -41,7 +43,7 @@ def encode_jpeg(image: NDArray[Any], quality: int) -> bytes:
 
 
 def decode_jpeg(data: bytes, flags: int = cv.IMREAD_COLOR) -> NDArray[Any]:
-    if not is_whole_jpeg(data, _SMALL_SIDES):
+    if not is_whole_jpeg(data, range(1, _SMALL_SIDE + 1)):
         raise damaged()
     try:
         decoded = codecs.decodeJpeg(data)

@@ -1,5 +1,6 @@
 // Carries the viewfinder's frames to the server, and keeps its pile on the phone through a reload. It keeps no frame.
 
+import { unlessStalled } from "../kept.js";
 import { ask } from "../net.js";
 import { IDLE, framesIn, held, isBegun, next } from "./dealing.js";
 
@@ -20,7 +21,7 @@ async function onShelf(use) {
     shelf ??= idb.openDB("sweepkeeper-piles", 1, {
       upgrade: (it) => it.createObjectStore("piles", { keyPath: "key" }),
     });
-    return await use(await shelf);
+    return await unlessStalled(shelf.then(use));
   } catch {
     return null;
   }

@@ -1,5 +1,6 @@
 // The photos of piles. Each stays on the phone until the server has read it, and for a day after, to be shown.
 
+import { unlessStalled } from "../kept.js";
 import { randomName } from "../net.js";
 import { photoPicker } from "../photo.js";
 import { phone, urls } from "./connection.js";
@@ -21,7 +22,7 @@ async function inAlbum(use) {
     album ??= idb.openDB("sweepkeeper", 1, {
       upgrade: (it) => it.createObjectStore("photos", { keyPath: "fields.name" }),
     });
-    return await use(await album);
+    return await unlessStalled(album.then(use));
   } catch {
     return null;
   }

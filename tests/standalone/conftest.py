@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from sweepkeeper.tests.serving import reserved_port
-from sweepkeeper.tests.standalone.device import Device
+from sweepkeeper.tests.standalone.device import ENGINES, Device
 from sweepkeeper.tests.standalone.host import Host, built_site
 
 
@@ -39,3 +39,17 @@ def phone(site, first_visit, tmp_path):
     with closing(Host(site, port)) as host, closing(Device("chromium", host, tmp_path / "home")) as phone:
         phone.switch_on().launch()
         yield phone
+
+
+@pytest.fixture(scope="module")
+def webkit_phone(site, tmp_path_factory):
+    """WebKit's driver keeps no profile to copy, so the tests of a module share one."""
+    with closing(Host(site).start()) as host, closing(Device("webkit", host, tmp_path_factory.mktemp("home"))) as phone:
+        phone.switch_on().install()
+        host.stop()
+        yield phone
+
+
+@pytest.fixture(params=ENGINES)
+def each_phone(request):
+    return request.getfixturevalue("phone" if request.param == "chromium" else "webkit_phone")

@@ -18,7 +18,18 @@ from sweepkeeper.tests.standalone.host import PATH
 
 ENGINES = ("chromium", "webkit")
 SLOW_SECONDS = 120  # for a first start, or a photo, on a busy machine
+# Pyodide takes a slower way on an iPhone, so WebKit says that it is one.
+IPHONE = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_7 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) Mobile/15E148"
 
+_PREFIX = """(async (base, name, script) => {
+  const cache = await top.caches.open(`sweepkeeper ${base}`);
+  const release = await (await cache.match(`${base}kept/current`)).json();
+  const old = await cache.match(`${base}kept/${release.files[name].hash}`);
+  const hash = (release.files[name].hash = crypto.randomUUID());
+  await cache.put(`${base}kept/${hash}`, new Response(`${script}\\n${await old.text()}`, { headers: old.headers }));
+  await cache.put(`${base}kept/current`, new Response(JSON.stringify(release)));
+  await top.fetch(base); // at which the service worker reads the note again
+})(...arguments)"""
 _API = """
 const [method, path, body, files] = arguments;
 const form = files && new FormData();
@@ -32,16 +43,16 @@ return top.fetch(`api/v1${path}`, { method, body: form ?? (body && JSON.stringif
 
 
 @contextmanager
-def chromium(home, screen):
+def chromium(home, screen, flags):
     """Its profile lasts. Leaving the block kills it, with no chance to write anything more."""
     options = webdriver.ChromeOptions()
     options.binary_location = os.environ.get("CHROMIUM") or shutil.which("chromium")
     if "headless-shell" in options.binary_location:
         options.set_capability("browserName", "chrome-headless-shell")  # or its driver waits for a first tab
-    flags = ["headless", "disable-gpu", "no-first-run", "disable-background-networking", "disable-component-update"]
-    flags += [f"user-data-dir={home / 'profile'}", "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-    for flag in flags + ["no-sandbox"] * (os.geteuid() == 0):
-        options.add_argument(f"--{flag}")
+    own = ["headless", "disable-gpu", "no-first-run", "disable-background-networking", "disable-component-update"]
+    own += [f"user-data-dir={home / 'profile'}", "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    for flag in [f"--{name}" for name in own + ["no-sandbox"] * (os.geteuid() == 0)] + flags:
+        options.add_argument(flag)
     options.set_capability("goog:loggingPrefs", {"browser": "WARNING"})
     for lock in (home / "profile").glob("Singleton*"):  # left by a kill
         lock.unlink()
@@ -59,12 +70,13 @@ class Device(Phone):
         super().__init__(engine, None, None, None)
         self.origin, self.site, self.home = host.origin, host.origin + PATH, Path(home)
         self.host = host
+        self.flags = [f"--user-agent={IPHONE}"] if engine == "webkit" else []
         self._running = ExitStack()
 
     def switch_on(self):
         self._screen = self._running.enter_context(x_screen()) if self.engine == "webkit" else ""
         browser = {"chromium": chromium, "webkit": webkit}[self.engine]
-        self.driver = self._running.enter_context(browser(self.home, self._screen))
+        self.driver = self._running.enter_context(browser(self.home, self._screen, flags=self.flags))
         self.driver.set_script_timeout(2 * SLOW_SECONDS)
         self.resize(*SIZE)
         return self
@@ -143,6 +155,27 @@ class Device(Phone):
         """The status and the JSON that `fetch("api/v1/…")` gives the site's page."""
         encoded = {name: base64.b64encode(data).decode() for name, data in files.items()}
         return tuple(self.driver.execute_script(_API, method, path, body, encoded or None))
+
+    def prefix(self, name, script):
+        """From now on, the installed file of this name begins with this script. No driver reaches into a worker."""
+        self.run(_PREFIX, self.site, name, script)
+
+    def workers(self):
+        return sum(target["type"] == "worker" for target in self.devtools("Target.getTargets")["targetInfos"])
+
+    def warnings(self):
+        """Those in Chromium's console since the last look."""
+        return self.driver.execute("log", {"type": "browser"})["value"]
+
+    def end_page(self):
+        """As a phone ends one that takes too much memory: it hears nothing of it, and the browser goes on."""
+        old = self.driver.current_window_handle
+        self.new_tab()
+        new = self.driver.current_window_handle
+        self.driver.switch_to.window(old)
+        with suppress(WebDriverException):
+            self.devtools("Page.crash")
+        self.driver.switch_to.window(new)
 
     def download(self, text):
         """Taps a link, and gives the file that Chromium saves. WebKit's driver has no say over downloads."""

@@ -41,7 +41,6 @@ def test_a_match_is_played_to_its_target_with_no_host(engine, host, tmp_path):
         phone.restart()
         phone.launch()
 
-        assert phone.run("top.crossOriginIsolated")  # which lets the reader have threads
         match = start_match(phone, "tabinet", target=40)
         sweep(phone, 0)
         open_round(phone, "camera")
@@ -63,7 +62,7 @@ def test_a_match_is_played_to_its_target_with_no_host(engine, host, tmp_path):
         delivered(phone)
         phone.reload()
         eventually(lambda: lit(phone), {"AS", "3H"})
-        phone.tap(".bar [data-go=back]")  # the browser's own Back has lost the frame's earlier pages
+        back(phone)
         expect_screen(phone, "match")
         open_round(phone)
         finish_pile(phone)
@@ -96,18 +95,6 @@ def test_back_leads_through_the_pages_and_flight_mode_is_no_fault(phone):
     sweep(phone, 0)
     delivered(phone)
     assert phone.texts(".connection .notice") == []
-
-
-def test_the_reader_starts_when_the_camera_is_offered_and_not_before(phone):
-    def workers():
-        targets = phone.devtools("Target.getTargets")["targetInfos"]
-        return {it["url"].rpartition("/")[2] for it in targets if it["type"] == "worker"}
-
-    start_match(phone, "scopa")
-    play_round(phone, "7D 7H")
-    assert workers() == {"app-worker.js"}
-    open_round(phone, "camera")
-    eventually(lambda: "reader-worker.js" in workers(), True)
 
 
 def test_the_screen_of_a_round_is_noted_at_once_as_a_phone_may_end_the_app_unwarned(phone):

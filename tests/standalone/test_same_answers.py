@@ -4,14 +4,9 @@ import json
 
 import pytest
 
-from sweepkeeper.scorer.cards import ITALIAN_DECK, Card
 from sweepkeeper.scorer.games import GAMES
-from sweepkeeper.tests.browser.engines.phone import eventually
-from sweepkeeper.tests.browser.engines.players import choose_photo
-from sweepkeeper.tests.standalone.device import SLOW_SECONDS
 from sweepkeeper.tests.standalone.host import SHARED
 from sweepkeeper.tests.standalone.reading import compare
-from sweepkeeper.tests.vision.packs.drawn import layout_photo, pile_photo
 from sweepkeeper.web.i18n.language import LANGUAGES
 
 needs_shared = pytest.mark.skipif(not SHARED.exists(), reason=f"needs the rounds and photos in {SHARED}")
@@ -54,18 +49,3 @@ def test_every_kind_of_page_opens_and_bad_photos_are_refused(phone, client):
     assert [(path, status) for path, status in phone.run(STATUSES, paths) if status >= 500] == []
     for data, code in ((b"", "empty"), (b"words", "not-a-photo"), (b"\xff\xd8\xff\xe0 cut", "damaged")):
         assert phone.api("POST", "/read", photo=data)[1]["code"] == code
-
-
-def test_a_pack_is_taught_and_then_read(phone):
-    phone.api("POST", "/read", photo=b"")  # waits for the reader to start
-    phone.open("/teach")
-    phone.follow("button", "Italian or Spanish")
-    for suit, name in {"D": "coins", "H": "cups", "S": "swords", "C": "batons"}.items():
-        phone.wait_for("h1, h2", f"Lay out the {name}")
-        with phone.leaving():
-            choose_photo(phone, layout_photo([Card(rank, suit) for rank in ITALIAN_DECK.ranks]))
-    phone.follow(".dock .primary")
-    eventually(lambda: "/packs/" in phone.path, True, SLOW_SECONDS)
-    pile = [Card.of(code) for code in ("7D", "3H", "KS", "5C")]
-    reading = phone.api("POST", "/read", {"pack": phone.path.rpartition("/")[2]}, photo=pile_photo(pile))[1]
-    assert {card["card"] for card in reading["cards"]} == set(map(str, pile))

@@ -81,7 +81,7 @@ def test_a_download_goes_on_where_it_stopped_and_taps_need_no_reader(site, host,
         phone.until("arrived", "reader")
     times = Counter(name for name, _ in host.sent if name.startswith("pieces/"))
     assert {name for name in times if times[name] > 1} == {app[len(app) // 2], reader[len(reader) // 2]}
-    assert sum((site / name).stat().st_size for name in app) < 15e6
+    assert sum((site / name).stat().st_size for name in app) < 12e6
 
 
 def test_an_update_waits_until_it_is_whole_and_asked_for_and_then_migrates(site, phone, tmp_path):

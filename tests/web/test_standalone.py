@@ -4,6 +4,7 @@ import ast
 import io
 import json
 import re
+import sys
 import tomllib
 from contextlib import closing
 from html import unescape
@@ -16,8 +17,9 @@ from werkzeug.test import encode_multipart
 
 from sweepkeeper.app import create_app, main
 from sweepkeeper.standalone import parts, site
-from sweepkeeper.standalone.bundles import HERE, STAND_INS, TOP
-from sweepkeeper.standalone.phone import jobs, storage
+from sweepkeeper.standalone.bundles import HERE, SERVER_ONLY, STAND_INS, TOP
+from sweepkeeper.standalone.errors import BuildError
+from sweepkeeper.standalone.phone import storage
 from sweepkeeper.standalone.phone.server import Server
 from sweepkeeper.standalone.stand_ins import pictures
 from sweepkeeper.store import backups
@@ -36,7 +38,7 @@ def ask(tmp_path):
     server.app.jinja_env.loader = site.TEMPLATES
 
     def ask(method, path, body=b"", headers=(), **more):
-        asked = {"languages": "en", "storage": {}, "outcomes": [], "headers": headers, "body": body, **more}
+        asked = {"languages": "en", "storage": {}, "headers": headers, "body": body, **more}
         return server.respond({"method": method, "url": SITE + path, **asked})
 
     with closing(context(server.app).store):
@@ -84,38 +86,54 @@ def test_the_home_page_warns_of_storage_that_may_be_cleared_or_is_nearly_full(as
     assert warnings(lasting=True, free=10**6) == ["nearly full"]
 
 
-def test_a_photo_becomes_a_job_and_its_outcome_answers_the_same_request(ask):
-    def read(photo, outcome=None):
+def test_a_photo_is_read_in_its_request_unless_the_page_knows_of_trouble(ask):
+    def read(photo, trouble=None):
         edge, body = encode_multipart({"photo": FileStorage(io.BytesIO(photo), "photo.jpg")})
-        request = "POST", "api/v1/read", body, [("content-type", f'multipart/form-data; boundary="{edge}"')]
-        job = ask(*request)["job"]
-        assert job["photo"] == photo
-        outcome = outcome or jobs.work(SimpleNamespace(to_bytes=lambda: job["call"]))
-        return json.loads(ask(*request, outcomes=[outcome])["body"])
+        headers = [("content-type", f'multipart/form-data; boundary="{edge}"')]
+        return json.loads(ask("POST", "api/v1/read", body, headers, trouble=trouble)["body"])
 
-    assert {card["card"] for card in read(pile_photo("7D AS"))["cards"]} == {"7D", "AS"}
+    sample = (HERE / "sample.jpg").read_bytes()
+    expected = re.search(r"SAMPLE_CARDS = (.*?);", (HERE / "browser/checkup.js").read_text("utf-8"))[1]
+    assert {card["card"] for card in read(sample)["cards"]} == set(json.loads(expected))
     assert read(b"words")["code"] == "not-a-photo"
-    assert read(b"words", "absent")["status"] == 429
+    assert [read(sample, trouble)["status"] for trouble in ("reader-absent", "reader-stopped")] == [429, 429]
 
 
-def defined_in(path):
-    body = ast.parse(path.read_bytes()).body
-    assigned = {
-        it.id for node in body if isinstance(node, ast.Assign) for it in ast.walk(node) if isinstance(it, ast.Name)
-    }
-    return assigned | {node.name for node in body if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+def test_no_page_polls_as_nobody_can_join(ask, client):
+    match = {"game": "scopa", "sides": ["Ana", "Bo"]}
+    assert "data-poll" in client.get(f"/m/{client.post('/api/v1/matches', json=match).json['id']}").text
+    page = ask("GET", f"app/m/{send(ask, 'POST', 'matches', match)['id']}")["body"].decode()
+    assert ('id="live"' in page, "data-poll" in page) == (True, False)
 
 
-def test_the_stand_ins_have_every_function_that_the_reader_calls():
+def signatures_in(path):
+    """The names that a module defines or gathers, each with its parameters if it is a function."""
+    found = {}
+    for node in ast.parse(path.read_bytes()).body:
+        if isinstance(node, ast.Assign):
+            found |= {it.id: None for it in ast.walk(node) if isinstance(it, ast.Name)}
+        elif isinstance(node, ast.ImportFrom):
+            found |= {it.name: None for it in node.names}
+        elif isinstance(node, ast.FunctionDef | ast.ClassDef):
+            found[node.name] = [it.arg for it in node.args.args] if isinstance(node, ast.FunctionDef) else None
+    return found
+
+
+def test_the_stand_ins_have_every_name_that_the_reader_uses():
+    """tests/standalone/test_stand_ins.py compares what they compute."""
     paths = [path for path in (TOP / "vision").rglob("*.py") if "training" not in path.relative_to(TOP).parts]
+    left_out = {*STAND_INS, *SERVER_ONLY}
     kept = "".join(
-        it.read_text("utf-8") for it in paths if f"sweepkeeper/{it.relative_to(TOP).as_posix()}" not in STAND_INS
+        it.read_text("utf-8") for it in paths if f"sweepkeeper/{it.relative_to(TOP).as_posix()}" not in left_out
     )
-    assert set(re.findall(r"cv2\.(\w+)\(", kept)) - defined_in(HERE / "stand_ins/cv2.py") == set()
+    offered = signatures_in(HERE / "stand_ins/cv2.py") | signatures_in(HERE / "reader/constants.py")
+    assert set(re.findall(r"cv2\.(\w+)", kept)) - set(offered) == set()
     assert "from PIL" not in kept
     for name, stand_in in STAND_INS.items():
         imported = re.findall(rf"from {name.removesuffix('.py')} import (.*)".replace("/", "."), kept)
-        assert set(re.findall(r"\w+", " ".join(imported))) <= defined_in(HERE / "stand_ins" / stand_in)
+        for used in re.findall(r"\w+", " ".join(imported)):
+            own = signatures_in(TOP / name.removeprefix("sweepkeeper/"))
+            assert signatures_in(HERE / "stand_ins" / stand_in)[used] == own[used], used
 
 
 def test_a_phone_judges_a_packs_pictures_as_a_server_does():
@@ -152,6 +170,26 @@ def test_a_part_that_is_not_the_pinned_one_is_refused(tmp_path, monkeypatch, cap
     assert main(["standalone", str(tmp_path / "site"), "--cache", str(tmp_path / "cache")]) == 2
     assert "than the one that is pinned" in capsys.readouterr().err
     assert list(tmp_path.rglob("*")) == [tmp_path / "cache"]
+
+
+@pytest.mark.parametrize("unguarded", ["pyodide.mjs", "pyodide.asm.mjs"])
+def test_a_pyodide_that_would_use_wasm_gc_on_an_iphone_is_refused(unguarded, tmp_path, monkeypatch):
+    def files(_parts, _package, names):
+        return {name: b"" if name == unguarded else b"/iPad|iPhone|iPod/.test(navigator.userAgent)" for name in names}
+
+    monkeypatch.setattr(site, "program", str)
+    monkeypatch.setattr(parts.Parts, "files", files)
+    with pytest.raises(BuildError, match="wasm-GC on iPhones"):
+        site.build(tmp_path / "site", tmp_path / "cache", create_app, print)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it imitates Windows")
+def test_on_windows_npm_is_not_the_shell_script_of_that_name(tmp_path, monkeypatch):
+    for name in ("npm", "npm.cmd", "node.exe"):
+        (tmp_path / name).touch(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(parts, "sys", SimpleNamespace(platform="win32"))
+    assert [parts.program(name) for name in ("npm", "node")] == [str(tmp_path / "npm.cmd"), str(tmp_path / "node.exe")]
 
 
 def test_a_server_offers_the_site_only_if_it_has_one(make_app, client, tmp_path):

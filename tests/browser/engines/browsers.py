@@ -75,11 +75,12 @@ def environment(home, screen):
 
 
 @contextmanager
-def webkit(home, screen, proxy_port=None):
+def webkit(home, screen, proxy_port=None, flags=()):
     # Else the toolbar keeps the window 447 px wide, and the label with a link's address hides the dock.
     write(home / ".config/gtk-3.0/gtk.css", "* { min-width: 0; padding: 0; margin: 0; } label { font-size: 1px; }")
     options = webdriver.WebKitGTKOptions()
-    options.add_argument("--automation")
+    for flag in ("--automation", *flags):
+        options.add_argument(flag)
     if proxy_port:
         options.set_capability("proxy", {"proxyType": "manual", "httpProxy": f"127.0.0.1:{proxy_port}"})
     port = free_port()
