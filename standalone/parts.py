@@ -25,8 +25,12 @@ class Package:
 
 
 PYODIDE = Package("pyodide", "314.0.7", "66b7949e5a0cba2250b586d7e368bf12fb482800748d182c4618254b685ffaa0")
-ASSEMBLYSCRIPT = Package("assemblyscript", "0.28.20", "26696c1bbb716bd85a0fbd38c7efbda186c83bc648ba4f78369d432081b4b1cb")
-BINARYEN = Package("binaryen", "131.0.0-nightly.20260721", "ed375d90d259924799147788d66ed70ce6e65454b69df577e09f2c4d17c00f6c")
+ASSEMBLYSCRIPT = Package(
+    "assemblyscript", "0.28.20", "26696c1bbb716bd85a0fbd38c7efbda186c83bc648ba4f78369d432081b4b1cb"
+)
+BINARYEN = Package(
+    "binaryen", "131.0.0-nightly.20260721", "ed375d90d259924799147788d66ed70ce6e65454b69df577e09f2c4d17c00f6c"
+)
 LONG = Package("long", "5.3.2", "68033e466773df7d52c9e59341bb729d83716cd920c56460395724456d646b26")
 JPEG = Package("@jsquash/jpeg", "1.6.0", "b546f01dce888337bf132c5113b78a91a8ad76c1fe54740b2632546dda3b41b8")
 

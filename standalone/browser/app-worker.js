@@ -27,7 +27,9 @@ async function start() {
   pyodide.registerJsModule("browser", { kernels, codecs });
   storage = lastingFolder(pyodide.FS, FOLDER, files);
   pyodide.runPython("import gc; gc.disable()"); // nearly all that a start makes is kept
-  server = pyodide.pyimport("sweepkeeper.standalone.phone.server").Server(pyodide.pyimport("sweepkeeper.app").create_app, FOLDER, BASE);
+  server = pyodide
+    .pyimport("sweepkeeper.standalone.phone.server")
+    .Server(pyodide.pyimport("sweepkeeper.app").create_app, FOLDER, BASE);
   pyodide.runPython("gc.freeze(); gc.enable()");
 }
 

@@ -45,7 +45,11 @@ async function storage() {
       opening.result.close();
     };
   }).finally(() => indexedDB.deleteDatabase(`${NAME} check`));
-  const [took, room, lasts] = [since(began), await navigator.storage?.estimate?.(), await navigator.storage?.persisted?.()];
+  const [took, room, lasts] = [
+    since(began),
+    await navigator.storage?.estimate?.(),
+    await navigator.storage?.persisted?.(),
+  ];
   const used = room ? `${megabytes(room.usage)} of ${megabytes(room.quota)} used` : "room unknown";
   return `ok, a write in ${took}; ${used}; ${lasts ? "kept" : "may be cleared"}`;
 }

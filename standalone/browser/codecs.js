@@ -9,9 +9,21 @@ const STRIP_ROWS = 64;
 
 // What libjpeg does by default, which is also the quickest.
 const BASELINE = {
-  baseline: true, arithmetic: false, progressive: false, optimize_coding: false, smoothing: 0, color_space: 3, quant_table: 0,
-  trellis_multipass: false, trellis_opt_zero: false, trellis_opt_table: false, trellis_loops: 1,
-  auto_subsample: false, chroma_subsample: 2, separate_chroma_quality: false, chroma_quality: 75,
+  baseline: true,
+  arithmetic: false,
+  progressive: false,
+  optimize_coding: false,
+  smoothing: 0,
+  color_space: 3,
+  quant_table: 0,
+  trellis_multipass: false,
+  trellis_opt_zero: false,
+  trellis_opt_table: false,
+  trellis_loops: 1,
+  auto_subsample: false,
+  chroma_subsample: 2,
+  separate_chroma_quality: false,
+  chroma_quality: 75,
 };
 
 function copyAsBgr(rgba, bytes, to) {
@@ -62,6 +74,7 @@ export async function startCodecs() {
 
     decodeJpeg: (jpeg) => withBytes(jpeg, (bytes) => decoder.decode(bytes, false)),
     takePixels: (array, { data }) => withBytes(array, (bytes) => copyAsBgr(data, bytes, 0)),
-    encodeJpeg: (rgba, width, height, quality) => withBytes(rgba, (bytes) => encoder.encode(bytes, width, height, { ...BASELINE, quality })),
+    encodeJpeg: (rgba, width, height, quality) =>
+      withBytes(rgba, (bytes) => encoder.encode(bytes, width, height, { ...BASELINE, quality })),
   };
 }

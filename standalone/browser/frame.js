@@ -14,7 +14,9 @@ function memo(name, value) {
   try {
     if (value === undefined) return JSON.parse(localStorage.getItem(key));
     localStorage.setItem(key, JSON.stringify(value));
-  } catch {}
+  } catch {
+    // The app works without them.
+  }
   return null;
 }
 

@@ -29,7 +29,9 @@ export async function startKernels(compiled) {
 
     /** @type {(address: number, array: any) => void} */
     read(address, array) {
-      withBytes(array, (/** @type {Uint8Array} */ bytes) => bytes.set(new Uint8Array(memory.buffer, address, bytes.length)));
+      withBytes(array, (/** @type {Uint8Array} */ bytes) =>
+        bytes.set(new Uint8Array(memory.buffer, address, bytes.length)),
+      );
     },
   };
 }

@@ -25,7 +25,7 @@ export async function startPython(archives) {
 /** Python's tarfile would take a second, and copy every file. */
 export function unpack(FS, tar) {
   const [decoder, folders] = [new TextDecoder(), new Set()];
-  for (let at = 0; tar[at]; ) {
+  for (let at = 0; tar[at];) {
     const field = (start, length) => decoder.decode(tar.subarray(at + start, at + start + length)).split("\0")[0];
     const path = [PACKAGES, field(345, 155), field(0, 100)].filter(Boolean).join("/");
     const [size, folder] = [parseInt(field(124, 12), 8), path.slice(0, path.lastIndexOf("/"))];

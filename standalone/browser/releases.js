@@ -11,13 +11,16 @@ const LARGEST_FILE = 20e6; // bytes
 const patiently = (work) => unlessStalled(work, LARGEST_FILE);
 const cache = () => patiently(caches.open(NAME));
 const address = (name) => `${BASE}kept/${name}`;
-const keptNames = async () => new Set((await patiently((await cache()).keys())).map(({ url }) => url.slice(address("").length)));
+const keptNames = async () =>
+  new Set((await patiently((await cache()).keys())).map(({ url }) => url.slice(address("").length)));
 
 export const noted = async (name) => (await patiently((await cache()).match(address(name))))?.json();
 
 export async function note(name, release) {
   const store = await cache();
-  await patiently(release ? store.put(address(name), new Response(JSON.stringify(release))) : store.delete(address(name)));
+  await patiently(
+    release ? store.put(address(name), new Response(JSON.stringify(release))) : store.delete(address(name)),
+  );
 }
 
 /** The release that the host has now. */
@@ -53,7 +56,10 @@ async function assemble(store, { hash, type, pieces }) {
     const { body } = await store.match(address(piece.hash));
     return new Response(body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
   });
-  await store.put(address(hash), new Response(new Blob(await Promise.all(unpacked)), { headers: { "Content-Type": type } }));
+  await store.put(
+    address(hash),
+    new Response(new Blob(await Promise.all(unpacked)), { headers: { "Content-Type": type } }),
+  );
 }
 
 /** A slow download may take as long as it likes. One that has stopped is given up. */
@@ -86,5 +92,6 @@ export async function keepOnly(releases) {
   const files = releases.flatMap((release) => Object.values(release.files));
   const wanted = new Set(files.flatMap((file) => [file, ...file.pieces]).map(({ hash }) => hash));
   const store = await cache();
-  for (const name of await keptNames()) if (/^[0-9a-f]{32}$/.test(name) && !wanted.has(name)) await patiently(store.delete(address(name)));
+  for (const name of await keptNames())
+    if (/^[0-9a-f]{32}$/.test(name) && !wanted.has(name)) await patiently(store.delete(address(name)));
 }

@@ -38,7 +38,8 @@ async function answer(request) {
 const kept = (name) => caches.match(`${BASE}kept/${name}`, { cacheName: CACHE });
 
 /** A drawing's address holds its checksum. Told so, the browser need not parse it again for each page. */
-const lasting = ({ body, headers }) => new Response(body, { headers: [...headers, ["Cache-Control", "max-age=31536000"]] });
+const lasting = ({ body, headers }) =>
+  new Response(body, { headers: [...headers, ["Cache-Control", "max-age=31536000"]] });
 
 async function fileOf({ hash, pieces }) {
   if (pieces.length > 1 || pieces[0]?.size > SMALL_BYTES) return kept(hash);
@@ -62,7 +63,8 @@ async function fromPython(request) {
   }
   const { status, body } = answered;
   const headers = new Headers(answered.headers);
-  if ([301, 302, 303, 307, 308].includes(status)) return Response.redirect(new URL(headers.get("Location"), url), status);
+  if ([301, 302, 303, 307, 308].includes(status))
+    return Response.redirect(new URL(headers.get("Location"), url), status);
   return new Response([204, 304].includes(status) ? null : body, { status, headers });
 }
 

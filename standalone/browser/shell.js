@@ -21,8 +21,15 @@ let readerFiles; // resolves to whether the latest try has brought them all
 let storage = {};
 
 const show = (state) => resting || (root.dataset.state = state);
-const pause = (ms) => new Promise((resume) => (setTimeout(resume, ms), addEventListener("online", resume, { once: true })));
+const never = new Promise(() => {}); // for a page that is about to be loaded again
 const isFull = (error) => error.name === "QuotaExceededError";
+
+function pause(ms) {
+  return new Promise((resume) => {
+    setTimeout(resume, ms);
+    addEventListener("online", resume, { once: true });
+  });
+}
 
 function showProgress(name, fraction) {
   for (const bar of document.querySelectorAll(`progress[data-of=${name}]`)) bar.value = fraction;
@@ -39,7 +46,10 @@ function fail(error) {
   if (resting) return;
   console.error(error);
   document.getElementById("cause").textContent = error.message.trim().split("\n").at(-1);
-  rest({ Superseded: "elsewhere", CompileError: "unable", SecurityError: "unable", Stalled: "stalled" }[error.name] ?? "failed");
+  rest(
+    { Superseded: "elsewhere", CompileError: "unable", SecurityError: "unable", Stalled: "stalled" }[error.name] ??
+      "failed",
+  );
 }
 
 /** The release to run, with all that it needs but the reader. A download is tried until it is through. */
@@ -48,7 +58,10 @@ async function install() {
   for (let wanted = current; ; wanted = null) {
     try {
       wanted ??= await latest();
-      await fetchFiles(wanted, "app", (fraction) => (show("fetching"), showProgress("app", fraction)));
+      await fetchFiles(wanted, "app", (fraction) => {
+        show("fetching");
+        showProgress("app", fraction);
+      });
       if (wanted.version !== current?.version) await note("current", wanted);
       return wanted;
     } catch (error) {
@@ -72,16 +85,22 @@ async function takeControl() {
 
 async function start() {
   showLastTotals();
-  [release] = await Promise.all([install(), within(takeControl(), CONTROL_SECONDS, "Silent", "The service worker did not start.")]);
-  if (release.version !== root.dataset.version) return location.reload(), new Promise(() => {});
-  if (hasRested() && (await waitingUpdate(release))) return applyUpdate(release), new Promise(() => {});
+  [release] = await Promise.all([
+    install(),
+    within(takeControl(), CONTROL_SECONDS, "Silent", "The service worker did not start."),
+  ]);
+  if (release.version !== root.dataset.version) {
+    location.reload();
+    return never;
+  }
+  if (hasRested() && (await waitingUpdate(release))) return applyUpdate(release).then(() => never);
   if (resting) throw new Error("Another tab has taken over.");
   show("starting");
   try {
     await Promise.all([startBackend(), measureStorage()]);
   } catch (error) {
     if (resting || ["Superseded", "Stalled"].includes(error.name)) throw error; // no fault of the release
-    if (await goBack(release)) await new Promise(() => {});
+    if (await goBack(release)) return never;
     fetchRemedy(release).catch(() => {});
     throw error;
   }
@@ -106,13 +125,26 @@ function makeRoomForCamera(page) {
   });
 }
 
+/** Says whether it is all here. */
+async function fetchReader() {
+  const { dataset } = root;
+  try {
+    await fetchFiles(release, "reader", (fraction) => {
+      dataset.reader = "fetching";
+      showProgress("reader", fraction);
+    });
+    dataset.reader = (dataset.reader ?? "here") === "here" ? "here" : "arrived";
+    return true;
+  } catch (error) {
+    dataset.reader = isFull(error) ? "full" : "interrupted";
+    return false;
+  }
+}
+
 /** The reader, and after that any update. */
 async function keepFetching() {
   while (!resting) {
-    readerFiles = fetchFiles(release, "reader", (fraction) => ((root.dataset.reader = "fetching"), showProgress("reader", fraction))).then(
-      () => ((root.dataset.reader = (root.dataset.reader ?? "here") === "here" ? "here" : "arrived"), true),
-      (error) => ((root.dataset.reader = isFull(error) ? "full" : "interrupted"), false),
-    );
+    readerFiles = fetchReader();
     const whole = await readerFiles;
     const ready = await fetchUpdate(release).catch(() => waitingUpdate(release));
     root.toggleAttribute("data-update", Boolean(ready));

@@ -43,11 +43,14 @@ async function inTransaction(work) {
 let stamp; // of what this tab has in memory
 
 async function checkStamp(notes) {
-  if ((await settled(notes.get("stamp"))) !== stamp) throw Object.assign(new Error("Another tab has taken over."), { name: "Superseded" });
+  if ((await settled(notes.get("stamp"))) !== stamp)
+    throw Object.assign(new Error("Another tab has taken over."), { name: "Superseded" });
 }
 
 async function readAll(notes, blocks) {
-  const [sizes = {}, keys, stored] = await Promise.all([notes.get("sizes"), blocks.getAllKeys(), blocks.getAll()].map(settled));
+  const [sizes = {}, keys, stored] = await Promise.all(
+    [notes.get("sizes"), blocks.getAllKeys(), blocks.getAll()].map(settled),
+  );
   const files = new Map(Object.entries(sizes).map(([name, size]) => [name, new Uint8Array(size)]));
   keys.forEach(([name, number], at) => files.get(name).set(stored[at], number * BLOCK));
   return files;
@@ -57,7 +60,10 @@ const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 /** Gives the stored files. It writes nothing, so it works on a full phone. */
 export async function load() {
-  const sizes = await unlessStalled(inTransaction((notes) => settled(notes.get("sizes"))), OPENING_BYTES);
+  const sizes = await unlessStalled(
+    inTransaction((notes) => settled(notes.get("sizes"))),
+    OPENING_BYTES,
+  );
   const loaded = inTransaction(async (notes, blocks) => {
     stamp = await settled(notes.get("stamp"));
     return readAll(notes, blocks);
@@ -82,7 +88,8 @@ export function lastingFolder(FS, folder, files) {
       ...node.stream_ops,
       write(stream, buffer, offset, length, position, canOwn) {
         if (!written.has(node)) written.set(node, new Set());
-        for (let number = Math.floor(position / BLOCK); number * BLOCK < position + length; number++) written.get(node).add(number);
+        for (let number = Math.floor(position / BLOCK); number * BLOCK < position + length; number++)
+          written.get(node).add(number);
         return write(stream, buffer, offset, length, position, canOwn);
       },
     };
@@ -92,7 +99,9 @@ export function lastingFolder(FS, folder, files) {
   function listing() {
     const entries = FS.readdir(folder).map((name) => ({ name, path: `${folder}/${name}` }));
     const plain = entries.filter(({ path }) => FS.isFile(FS.stat(path).mode));
-    return new Map(plain.map(({ name, path }) => [name, { path, node: FS.lookupPath(path).node, size: FS.stat(path).size }]));
+    return new Map(
+      plain.map(({ name, path }) => [name, { path, node: FS.lookupPath(path).node, size: FS.stat(path).size }]),
+    );
   }
 
   function fill(stored) {
@@ -105,7 +114,9 @@ export function lastingFolder(FS, folder, files) {
   function changedBlocks(name, { node, size }) {
     const before = saved.get(name)?.node === node ? saved.get(name).size : 0;
     const numbers = new Set(written.get(node));
-    if (size !== before) for (let number = Math.floor(Math.min(before, size) / BLOCK); number * BLOCK < size; number++) numbers.add(number);
+    if (size !== before)
+      for (let number = Math.floor(Math.min(before, size) / BLOCK); number * BLOCK < size; number++)
+        numbers.add(number);
     return [...numbers].filter((number) => number * BLOCK < size);
   }
 
@@ -121,7 +132,8 @@ export function lastingFolder(FS, folder, files) {
       const committed = inTransaction(async (notes, blocks) => {
         await checkStamp(notes);
         notes.put(next, "stamp");
-        for (const name of shrunk) blocks.delete(IDBKeyRange.bound([name, Math.ceil((now.get(name)?.size ?? 0) / BLOCK)], [name, Infinity]));
+        for (const name of shrunk)
+          blocks.delete(IDBKeyRange.bound([name, Math.ceil((now.get(name)?.size ?? 0) / BLOCK)], [name, Infinity]));
         for (const { name, path, size, numbers } of changed) {
           const stream = FS.open(path, "r");
           for (const number of numbers) {

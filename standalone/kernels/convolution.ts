@@ -55,7 +55,16 @@ function storeEight(at: usize, left: v128, right: v128): void {
 }
 
 /** Copies a square of pixels, with zeros for those outside the picture. */
-function gather(picture: usize, height: i32, width: i32, pixel: usize, top: i32, left: i32, side: i32, to: usize): void {
+function gather(
+  picture: usize,
+  height: i32,
+  width: i32,
+  pixel: usize,
+  top: i32,
+  left: i32,
+  side: i32,
+  to: usize,
+): void {
   const line = <usize>side * pixel;
   const first = max(left, 0);
   const inside = <usize>(min(left + side, width) - first) * pixel;

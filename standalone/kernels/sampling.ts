@@ -47,9 +47,25 @@ function resampleOf<T>(
   }
 }
 
-export function resample(isBytes: bool, source: usize, width: usize, channels: usize, rowTable: usize, rows: i32, down: usize, columnTable: usize, columns: i32, across: usize, nudge: f32, line: usize, result: usize): void {
-  if (isBytes) resampleOf<u8>(source, width, channels, rowTable, rows, down, columnTable, columns, across, nudge, line, result);
-  else resampleOf<f32>(source, width, channels, rowTable, rows, down, columnTable, columns, across, nudge, line, result);
+export function resample(
+  isBytes: bool,
+  source: usize,
+  width: usize,
+  channels: usize,
+  rowTable: usize,
+  rows: i32,
+  down: usize,
+  columnTable: usize,
+  columns: i32,
+  across: usize,
+  nudge: f32,
+  line: usize,
+  result: usize,
+): void {
+  if (isBytes)
+    resampleOf<u8>(source, width, channels, rowTable, rows, down, columnTable, columns, across, nudge, line, result);
+  else
+    resampleOf<f32>(source, width, channels, rowTable, rows, down, columnTable, columns, across, nudge, line, result);
 }
 
 function between(one: v128, other: v128, share: f32): v128 {
@@ -113,7 +129,18 @@ function warpOf<T>(
   }
 }
 
-export function warp(isBytes: bool, source: usize, height: i32, width: i32, channels: usize, outside: usize, matrix: usize, rows: i32, columns: i32, result: usize): void {
+export function warp(
+  isBytes: bool,
+  source: usize,
+  height: i32,
+  width: i32,
+  channels: usize,
+  outside: usize,
+  matrix: usize,
+  rows: i32,
+  columns: i32,
+  result: usize,
+): void {
   if (isBytes) warpOf<u8>(source, height, width, channels, outside, matrix, rows, columns, result);
   else warpOf<f32>(source, height, width, channels, outside, matrix, rows, columns, result);
 }

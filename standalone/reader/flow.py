@@ -30,7 +30,7 @@ def calcOpticalFlowFarneback(
         raise NotImplementedError(f"The standalone app's optical flow has no flags {flags}.")
     height, width = start.shape
     scales = [step**level for level in range(levels, 0, -1) if min(height, width) * step**level >= _SMALLEST_LEVEL]
-    flow = np.zeros((1, 1, 2), np.float32)
+    flow: Mat = np.zeros((1, 1, 2), np.float32)
     for scale in (*scales, 1):
         size = round(width * scale), round(height * scale)
         first, second = (_quadratics(_level(image, scale, size), reach, sigma) for image in (start, end))

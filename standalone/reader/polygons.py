@@ -72,7 +72,7 @@ def fillConvexPoly(image: Mat, points: Mat, colour: float | Point, line: int = c
 
 def getPerspectiveTransform(source: Mat, target: Mat) -> Mat:
     pairs = list(zip(_points(source), _points(target), strict=True))
-    equations = [(x, y, 1, 0, 0, 0, -x * u, -y * u, u) for (x, y), (u, _) in pairs]
+    equations: list[Point] = [(x, y, 1, 0, 0, 0, -x * u, -y * u, u) for (x, y), (u, _) in pairs]
     equations += [(0, 0, 0, x, y, 1, -x * v, -y * v, v) for (x, y), (_, v) in pairs]
     system, matrix = np.array(equations, float), np.ones(9)
     matrix[:8] = solve(system[:, :8], system[:, 8])[1]

@@ -75,7 +75,7 @@ def connectedComponentsWithStats(mask: Mat, connectivity: int = 8) -> tuple[int,
 def boundingRect(mask: Mat) -> tuple[int, int, int, int]:
     if mask.dtype.itemsize > 1:
         raise NotImplementedError("The standalone app's boundingRect takes a mask, not points.")
-    rows, columns = mask.any(axis=1).nonzero()[0].tolist(), mask.any(axis=0).nonzero()[0].tolist()
+    rows, columns = (np.flatnonzero(mask.any(axis=axis)).tolist() for axis in (1, 0))
     return (columns[0], rows[0], columns[-1] + 1 - columns[0], rows[-1] + 1 - rows[0]) if rows else (0, 0, 0, 0)
 
 

@@ -4,12 +4,37 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from sweepkeeper.standalone.reader.colours import convertScaleAbs, cvtColor, divide, magnitude, merge, multiply, split, transform
+from sweepkeeper.standalone.reader.colours import (
+    convertScaleAbs,
+    cvtColor,
+    divide,
+    magnitude,
+    merge,
+    multiply,
+    split,
+    transform,
+)
 from sweepkeeper.standalone.reader.constants import *
 from sweepkeeper.standalone.reader.filters import GaussianBlur, Sobel, blur, matchTemplate, resize
 from sweepkeeper.standalone.reader.flow import calcOpticalFlowFarneback
-from sweepkeeper.standalone.reader.polygons import contourArea, fillConvexPoly, getPerspectiveTransform, intersectConvexConvex, perspectiveTransform, pointPolygonTest, solve
-from sweepkeeper.standalone.reader.regions import boundingRect, connectedComponents, connectedComponentsWithStats, dilate, distanceTransform, getStructuringElement, morphologyEx
+from sweepkeeper.standalone.reader.polygons import (
+    contourArea,
+    fillConvexPoly,
+    getPerspectiveTransform,
+    intersectConvexConvex,
+    perspectiveTransform,
+    pointPolygonTest,
+    solve,
+)
+from sweepkeeper.standalone.reader.regions import (
+    boundingRect,
+    connectedComponents,
+    connectedComponentsWithStats,
+    dilate,
+    distanceTransform,
+    getStructuringElement,
+    morphologyEx,
+)
 from sweepkeeper.standalone.reader.warps import copyMakeBorder, flip, invert, remap, rotate, warpAffine, warpPerspective
 
 typing = SimpleNamespace(MatLike=np.ndarray)

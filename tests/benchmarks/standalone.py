@@ -1,9 +1,11 @@
 """The standalone app's size, memory and speed in one browser, beside the native app's.
 
-    python -m sweepkeeper.tests.benchmarks.standalone [PHOTO…] [--engine webkit] [--reads 50]
+    python -m sweepkeeper.tests.benchmarks.standalone [PHOTO…] [--engine webkit] [--reads 50] [--piles 10] [--scans SET]
 
 It reads an even sample of the photos, each scaled to the size that a page sends. With none it renders piles of 20
-cards. Memory is the anonymous memory of the tab's process. $STANDALONE_SITE names a built site; without it, one is
+cards. Then it deals piles of 20 under the viewfinder, three cards a second by the clock, so the machine should be idle.
+Their cards have indices, or in every other pile are those of a set of scans, a folder with a labels.json.
+Memory is the anonymous memory of the tab's process. $STANDALONE_SITE names a built site; without it, one is
 built. Linux only.
 """
 
@@ -15,17 +17,22 @@ import tempfile
 import time
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from statistics import mean, median
 
 import cv2
 
 from sweepkeeper.app import create_app
-from sweepkeeper.scorer.cards import ALL_CARDS
+from sweepkeeper.scorer.cards import ALL_CARDS, ITALIAN_DECK, Card
 from sweepkeeper.tests.browser.engines.phone import eventually
 from sweepkeeper.tests.browser.engines.players import open_round, photographed, play_round, start_match
+from sweepkeeper.tests.dealing import FRAME_RATE, clear_deal
+from sweepkeeper.tests.dealing.clear import CARRIED, indexed
+from sweepkeeper.tests.standalone.dealing import PLAIN_CAMERA, encoded, fit_camera
 from sweepkeeper.tests.standalone.device import ENGINES, SLOW_SECONDS, Device
 from sweepkeeper.tests.standalone.host import Host, built_site
+from sweepkeeper.tests.standalone.reading import labels_of
 from sweepkeeper.tests.standalone.usage import megabytes, processor_seconds, watching_memory
 from sweepkeeper.tests.vision.photos import pile_photo
 from sweepkeeper.vision.photo import UPLOAD_SIDE, encode_jpeg, open_photo
@@ -34,6 +41,7 @@ from sweepkeeper.web.settings import Settings
 
 CAMERA_SIZE = 4000, 3000
 SETTLING_SECONDS = 5
+PILE, CARDS_A_SECOND, BARE_SECONDS = 20, 3, 1
 
 # From a tap on a card until the app has stored it, and the page has drawn its answer.
 TAPS = """(async (enough) => {
@@ -62,6 +70,26 @@ CHOOSE = """(async () => {
   field.files = chosen.files;
   field.dispatchEvent(new Event("change", { bubbles: true }));
 })()"""
+# Gives the times of the ticks and of the points. The pile is finished at its last tick, or else 3 s after its end.
+DEAL = """(async (cards) => {
+  const changed = () => new Promise((seen) => setTimeout(seen, 10));
+  const [ticks, now] = [{}, () => performance.now() - staged.began];
+  const { open } = XMLHttpRequest.prototype;
+  let frames = 0;
+  XMLHttpRequest.prototype.open = function (...given) {
+    frames++;
+    open.apply(this, given);
+    this.addEventListener("load", () => {
+      for (const { code } of JSON.parse(this.responseText).cards ?? []) if (code) ticks[code] ??= now();
+    });
+  };
+  const film = await (await top.fetch("/film", { cache: "no-store" })).json();
+  staged.show(film, true);
+  while (!ticks[cards.at(-1)] && now() < film.length * 1000 / 30 + 3000) await changed();
+  document.querySelector("[data-dealt='0']").click();
+  while (/^camera|sending-pile/.test(document.body.dataset.flags)) await changed();
+  return { ticks, frames, points: now() };
+})(arguments[0])"""
 
 
 @dataclass(frozen=True)
@@ -145,14 +173,58 @@ def shrinking(phone):
     eventually(lambda: bool(photographed(phone)), True, SLOW_SECONDS)
 
 
-def measure(phone, photos):
+def dealt_pile(phone, cards, design):
+    """The seconds from each card's landing to its tick, and from the last to the points; and what the frames cost."""
+    frames = clear_deal(" ".join(cards), CARDS_A_SECOND, design=design, before=BARE_SECONDS, after=0.2)
+    film = ["" if frame is before else encoded(frame) for before, frame in pairwise([None, *frames])]
+    phone.host.beside["/film"] = json.dumps(film).encode()
+    each = round(FRAME_RATE / CARDS_A_SECOND)
+    landed = {card: BARE_SECONDS + (at * each + round(CARRIED * each)) / FRAME_RATE for at, card in enumerate(cards)}
+    start_match(phone, "scopa")
+    open_round(phone, "camera")
+    began = processor_seconds(phone.home)
+    seen = phone.run(DEAL, cards)
+    load = (processor_seconds(phone.home) - began) / (len(frames) / FRAME_RATE)
+    ticks = [seen["ticks"][card] / 1000 - landed[card] for card in cards if card in seen["ticks"]]
+    return ticks, seen["points"] / 1000 - landed[cards[-1]], seen["frames"], load
+
+
+def dealing(phone, piles, designs):
+    fit_camera(phone, PLAIN_CAMERA)
+    for name, design in designs.items():
+        drawn = [Rng(seed).sample(ITALIAN_DECK.cards, PILE) for seed in range(piles // len(designs))]
+        dealt = [dealt_pile(phone, [*map(str, cards)], design) for cards in drawn]
+        by_pile, points, frames, loads = zip(*dealt, strict=True)
+        ticks = sorted(1000 * tick for pile in by_pile for tick in pile)
+        yield Figure(f"of {PILE * len(drawn)} {name} cards were not read", PILE * len(drawn) - len(ticks))
+        yield Figure("ms from a card's landing to its tick, at the median", median(ticks), 400)
+        yield Figure("ms for 19 cards in 20", ticks[len(ticks) * 19 // 20 - 1], 400)
+        yield Figure("ms for the slowest", ticks[-1])
+        yield Figure("ms for a pile's last card, at the median", 1000 * median(pile[-1] for pile in by_pile), 400)
+        yield Figure("ms from the last card's landing to the points, at the median", 1000 * median(points), 1000)
+        yield Figure("ms for the slowest pile", 1000 * max(points))
+        yield Figure("requests for each card", mean(frames) / PILE)
+        yield Figure("% of one core for the whole browser, camera included", 100 * mean(loads))
+
+
+def designs_of(scans):
+    if not scans:
+        return {"indexed": indexed}
+    files = {Card.of(photo["cards"][0]): scans / photo["file"] for photo in labels_of(scans)["photos"]}
+    return {"indexed": indexed, scans.name: lambda card: open_photo(files[card].read_bytes()).image}
+
+
+def measure(phone, photos, piles, designs):
     yield from first_visit(phone)
     yield from tapping(phone)
     with watching_memory(phone.home) as seen:
         yield from reading(phone, photos)
         yield Figure("MB of memory at most, while photos are read", max(seen), 500)
         shrinking(phone)
-    yield Figure("MB of memory at most, with a photo of 12 megapixels too", max(seen), 500)
+        yield Figure("MB of memory at most, with a photo of 12 megapixels too", max(seen), 500)
+        if piles:
+            yield from dealing(phone, piles, designs)
+            yield Figure("MB of memory at most, with the dealt piles too", max(seen), 500)
 
 
 def main():
@@ -160,6 +232,8 @@ def main():
     parser.add_argument("photos", nargs="*", type=Path, metavar="PHOTO")
     parser.add_argument("--engine", choices=ENGINES, default=ENGINES[0])
     parser.add_argument("--reads", type=int, default=50)
+    parser.add_argument("--piles", type=int, default=10)
+    parser.add_argument("--scans", type=Path, metavar="SET")
     options, missed = parser.parse_args(), False
     files = [path.read_bytes() for path in options.photos]
     files = files or [pile_photo(Rng(seed).sample(ALL_CARDS, 20), seed, width=UPLOAD_SIDE) for seed in range(5)]
@@ -169,7 +243,7 @@ def main():
         closing(Host(built_site(Path(scratch, "site"))).start()) as host,
         closing(Device(options.engine, host, scratch)) as phone,
     ):
-        for figure in measure(phone.switch_on(), photos):
+        for figure in measure(phone.switch_on(), photos, options.piles, designs_of(options.scans)):
             print(figure, flush=True)
             missed |= figure.is_missed
     return missed

@@ -1,4 +1,4 @@
-"""Deals cards under a phone's camera, which is tests/browser/staged_camera.js."""
+"""Deals cards under a phone's camera."""
 
 import base64
 from pathlib import Path
@@ -9,16 +9,17 @@ from sweepkeeper.tests.browser.engines.phone import eventually
 from sweepkeeper.tests.dealing import clear_deal
 from sweepkeeper.tests.standalone.device import SLOW_SECONDS
 
-STAGED_CAMERA = (Path(__file__).parents[1] / "browser/staged_camera.js").read_text("utf-8")
+STREAMING_CAMERA = Path(__file__).parents[1] / "browser/staged_camera.js"
+PLAIN_CAMERA = Path(__file__).with_name("camera.js")
 
 
-def fit_camera(phone, script=STAGED_CAMERA):
+def fit_camera(phone, camera):
     """Before the first page that has a viewfinder."""
-    phone.prefix("app/static/live/lens.js", f"if (!window.hasCamera) {{ window.hasCamera = true; {script} }}")
+    phone.prefix("app/static/live/lens.js", f"if (!window.staged) {{ {camera.read_text('utf-8')} }}")
 
 
-def encoded(frames):
-    return [base64.b64encode(cv2.imencode(".jpg", frame)[1]).decode() for frame in frames]
+def encoded(frame):
+    return base64.b64encode(cv2.imencode(".jpg", frame)[1]).decode()
 
 
 def counted(phone):
@@ -26,6 +27,6 @@ def counted(phone):
     return phone.run("document.querySelectorAll('.strip button:not([data-out], .unread)').length")
 
 
-def deal(phone, codes, **options):
-    phone.run("staged.show(arguments[0])", encoded(clear_deal(codes, size=(360, 480), after=0.2, **options)))
-    eventually(lambda: counted(phone), len(codes.split()), SLOW_SECONDS)
+def deal(phone, codes):
+    phone.run("staged.show(arguments[0])", [*map(encoded, clear_deal(codes, size=(360, 480), after=0.2))])
+    eventually(lambda: counted(phone), len(codes.split()), SLOW_SECONDS // 2)

@@ -1,7 +1,6 @@
 """Makes Chromium go wrong as phones have been reported to."""
 
 from pathlib import Path
-from urllib.parse import quote
 
 from sweepkeeper.tests.browser.engines.phone import eventually
 
@@ -24,11 +23,16 @@ def on_each_page(phone, script):
     phone.devtools("Page.addScriptToEvaluateOnNewDocument", source=script)
 
 
-def start_with(phone, worker_script=_FAULTS):
-    """Starts the app again, with a script that its worker runs before anything else."""
-    phone.prefix("browser/app-worker.js", f'import "data:text/javascript,{quote(worker_script)}";')
-    on_each_page(phone, _LISTEN)
+def hold_the_clock(phone):
+    """From the next start on, `pass_seconds` works."""
     on_each_page(phone, _CLOCK)
+
+
+def start_with(phone, worker_script=_FAULTS):
+    """Starts the app again, with a script that its worker runs before Pyodide."""
+    phone.prefix("browser/ipad.js", f"{{ {worker_script} }}")
+    on_each_page(phone, _LISTEN)
+    hold_the_clock(phone)
     phone.reload()
 
 
@@ -44,3 +48,10 @@ def switch_on(phone, fault):
 
 def pass_seconds(phone, seconds):
     phone.run("top.pass(arguments[0])", seconds)
+
+
+def wait_out_a_silent_start(phone):
+    """Pyodide only warns in the console, and its promise never settles."""
+    eventually(lambda: any("instantiation failed" in it["message"] for it in phone.warnings()), True)
+    assert phone.shell() == "starting"
+    pass_seconds(phone, 60)

@@ -9,13 +9,13 @@ const lent = (data) => ({ getBuffer: () => ({ data, release() {} }) });
 
 function receive(size) {
   const bytes = Buffer.alloc(size);
-  for (let done = 0; done < size; ) done += readSync(0, bytes, done, size - done) || process.exit();
+  for (let done = 0; done < size;) done += readSync(0, bytes, done, size - done) || process.exit();
   return bytes;
 }
 
 function send(data) {
   const bytes = Buffer.from(data);
-  for (let done = 0; done < bytes.length; ) done += writeSync(1, bytes, done);
+  for (let done = 0; done < bytes.length;) done += writeSync(1, bytes, done);
 }
 
 send(`${kernels.firstFree}\n`);

@@ -30,12 +30,17 @@ def taught(folder):
     return camera.teach(pictures)
 
 
+def add_pack(phone, pack):
+    """Gives its link."""
+    return phone.run(_ADD_PACK, base64.b64encode(pack.to_bytes()).decode())
+
+
 def compare(phone, app, folder, teach=True, every=1):
     """For the phone and then the native app: the cards found and the cards right, in percent."""
     labels, on_phone, natively = labels_of(folder), {}, {}
     if teach and "teach" in labels:
         pack = taught(folder.parent / labels["teach"])
-        on_phone["pack"] = phone.run(_ADD_PACK, base64.b64encode(pack.to_bytes()).decode())
+        on_phone["pack"] = add_pack(phone, pack)
         natively["pack"] = keep_pack(context(app).store, "", pack, CardStyle("italian")).stored.link
     photos = labels["photos"][::every]
     files = [(folder / photo["file"]).read_bytes() for photo in photos]

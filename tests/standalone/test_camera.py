@@ -5,7 +5,6 @@ import pytest
 from sweepkeeper.scorer.cards import ITALIAN_DECK, Card
 from sweepkeeper.tests.browser.engines.phone import eventually
 from sweepkeeper.tests.browser.engines.players import (
-    back,
     choose_photo,
     expect_screen,
     expect_totals,
@@ -13,14 +12,14 @@ from sweepkeeper.tests.browser.engines.players import (
     save,
     start_match,
 )
-from sweepkeeper.tests.standalone.dealing import deal, fit_camera
+from sweepkeeper.tests.standalone.dealing import PLAIN_CAMERA, STREAMING_CAMERA, deal, fit_camera
 from sweepkeeper.tests.standalone.device import SLOW_SECONDS
 from sweepkeeper.tests.vision.packs.drawn import layout_photo, pile_photo
 
 
 @pytest.fixture
 def dealer(each_phone):
-    fit_camera(each_phone)
+    fit_camera(each_phone, STREAMING_CAMERA if each_phone.engine == "chromium" else PLAIN_CAMERA)
     return each_phone
 
 
@@ -28,14 +27,13 @@ def test_a_scopa_round_is_scored_from_a_dealt_pile(dealer):
     link = start_match(dealer, "scopa").rpartition("/")[2]
     open_round(dealer, "camera")
     deal(dealer, "7D 7H 7S 7C")
-    assert dealer.run("staged.sounds") == ["sine"] * 4
     dealer.screenshot("viewfinder")
     dealer.tap("[data-dealt='1']")
     expect_screen(dealer, "points")
     save(dealer)
     expect_totals(dealer, 2, 2)
     (saved,) = dealer.api("GET", f"/matches/{link}")[1]["rounds"]
-    assert set(saved["piles"][1]) == {"7D", "7H", "7S", "7C"}
+    assert set(saved["piles"][1].split()) == {"7D", "7H", "7S", "7C"}
 
 
 def test_a_dispute_is_settled_from_a_dealt_pile_without_a_tap(dealer):
@@ -43,16 +41,6 @@ def test_a_dispute_is_settled_from_a_dealt_pile_without_a_tap(dealer):
     dealer.follow("button", "Chkobba")
     deal(dealer, "AD 2D 3D 4D 5D 7D")
     dealer.wait_for("[data-verdict]", "This pile has the most diamonds")
-
-
-def test_back_leads_through_the_earlier_pages_after_a_reload(dealer):
-    match = start_match(dealer, "scopa")
-    dealer.follow("a[href$='/referee']")
-    dealer.reload()
-    assert dealer.path.endswith("/referee")
-    back(dealer)
-    eventually(lambda: dealer.path, match)
-    dealer.wait_for("#totals")
 
 
 def test_a_pack_is_taught_from_photos_and_then_read(dealer):

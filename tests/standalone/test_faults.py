@@ -5,6 +5,7 @@ import pytest
 from sweepkeeper.standalone.bundles import HERE
 from sweepkeeper.tests.browser.engines.phone import eventually
 from sweepkeeper.tests.browser.engines.players import (
+    back,
     choose_photo,
     expect_screen,
     expect_totals,
@@ -15,7 +16,15 @@ from sweepkeeper.tests.browser.engines.players import (
     sweep,
 )
 from sweepkeeper.tests.standalone.device import SLOW_SECONDS
-from sweepkeeper.tests.standalone.faults import heard, on_each_page, pass_seconds, start_with, switch_on
+from sweepkeeper.tests.standalone.faults import (
+    heard,
+    hold_the_clock,
+    on_each_page,
+    pass_seconds,
+    start_with,
+    switch_on,
+    wait_out_a_silent_start,
+)
 
 SAMPLE = (HERE / "sample.jpg").read_bytes()
 
@@ -34,7 +43,8 @@ WebAssembly.Memory = new Proxy(Memory, { construct(_, [wanted]) {
   return new Memory(wanted);
 } });
 """
-SHARE_SHEET = """void (top.shared = [], top.navigator.canShare = () => true, top.navigator.share = async ({ files }) => {
+SHARE_SHEET = """void (top.shared = [], top.navigator.canShare = () => true,
+top.navigator.share = async ({ files }) => {
   if (top.refusal) throw new DOMException("", top.refusal);
   top.shared.push([files[0].name.split(".").pop(), (await files[0].text()).slice(0, 15)]);
 })"""
@@ -72,13 +82,11 @@ def test_an_ipad_is_asked_for_neither_wasm_gc_nor_shared_memory(phone):
 
 
 def test_a_start_that_never_ends_is_given_up(phone):
-    start_with(phone)
+    hold_the_clock(phone)
     phone.prefix("python/pyodide.asm.wasm", "not WebAssembly")
     phone.driver.switch_to.default_content()
     phone.driver.refresh()
-    eventually(lambda: any("instantiation failed" in it["message"] for it in phone.warnings()), True)
-    assert phone.shell() == "starting"
-    pass_seconds(phone, 60)
+    wait_out_a_silent_start(phone)
     phone.until("failed")
     phone.wait_for(".when-failed", "Python did not start.")
 
@@ -110,8 +118,9 @@ def test_stalled_storage_is_named_and_the_tap_is_not_lost(phone):
     phone.until("stalled")
     phone.screenshot("stalled")
     assert phone.run("top.blamed") is False
+    phone.wait_for(".when-stalled", "storage does not answer")
     with phone.leaving():
-        phone.tap(".when-stalled button")
+        phone.run("document.querySelector('.when-stalled button').click()")
     phone.enter()
     play_round(phone, "7D")
     expect_totals(phone, 2, 3)
@@ -125,6 +134,16 @@ def test_a_photo_is_read_although_the_pages_own_storage_stalls(phone):
     photograph(phone, SAMPLE, "Ana", SLOW_SECONDS)
 
 
+def test_back_leads_through_the_earlier_pages_after_a_reload(phone):
+    match = start_match(phone, "scopa")
+    phone.follow("a[href$='/referee']")
+    phone.reload()
+    assert phone.path.endswith("/referee")
+    back(phone)
+    eventually(lambda: phone.path, match)
+    phone.wait_for("#totals")
+
+
 def test_a_file_goes_to_the_share_sheet_where_that_takes_it(phone):
     phone.open("/storage")
     phone.run(SHARE_SHEET)
@@ -136,8 +155,8 @@ def test_a_file_goes_to_the_share_sheet_where_that_takes_it(phone):
     phone.tap("a[download]", "Save a backup")
     phone.until("", "file")
     phone.screenshot("file-ready")
-    phone.run("navigator.userActivation.isActive = true")
-    phone.tap("[data-save-file]")
+    phone.wait_for("[data-save-file]")
+    phone.run("(navigator.userActivation.isActive = true, document.querySelector('[data-save-file]').click())")
     eventually(lambda: (phone.run("top.shared.length"), phone.shell("file")), (2, None))
 
     phone.enter()

@@ -62,7 +62,7 @@ def test_a_match_is_played_to_its_target_with_no_host(engine, host, tmp_path):
         delivered(phone)
         phone.reload()
         eventually(lambda: lit(phone), {"AS", "3H"})
-        back(phone)
+        phone.tap(".bar [data-go=back]")  # WebKit's own Back has lost the frame's earlier pages
         expect_screen(phone, "match")
         open_round(phone)
         finish_pile(phone)

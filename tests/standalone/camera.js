@@ -1,0 +1,56 @@
+// A camera for any engine. WebKitGTK plays no stream from a canvas, so this stands in for the <video> itself.
+// Its clock is the page's: on a busy machine a deal is slower, but loses no frame. With `realTime` it is the true one.
+
+const FRAME_MS = 1000 / 30;
+const staged = (window.staged = { began: 0, isOver: true });
+const trueNow = performance.now.bind(performance);
+const playing = new Set();
+let [picture, watchers, film, frame, isRealTime, now] = [null, [], [], 0, false, 0];
+
+/** Takes JPEGs in base64. An empty one repeats the one before it. */
+staged.show = (jpegs, realTime = false) => {
+  const blobOf = (jpeg) => new Blob([Uint8Array.from(atob(jpeg), (letter) => letter.charCodeAt(0))]);
+  film = jpegs.reduce((blobs, jpeg) => [...blobs, jpeg ? blobOf(jpeg) : blobs.at(-1)], []);
+  [frame, isRealTime] = [-1, realTime];
+  performance.now = realTime ? trueNow : () => now;
+  Object.assign(staged, { began: trueNow(), isOver: false });
+};
+
+async function nextFrame() {
+  const due = trueNow() + FRAME_MS;
+  if (playing.size && film.length) {
+    const wanted = Math.min(
+      isRealTime ? Math.floor((trueNow() - staged.began) / FRAME_MS) : frame + 1,
+      film.length - 1,
+    );
+    if (film[wanted] !== film[frame]) {
+      const decoded = await createImageBitmap(film[wanted]);
+      picture?.close();
+      picture = decoded;
+    }
+    [frame, now, staged.isOver] = [wanted, now + FRAME_MS, wanted === film.length - 1];
+    watchers.splice(0).forEach((watcher) => watcher());
+  }
+  setTimeout(nextFrame, due - trueNow());
+}
+nextFrame();
+
+const track = { stop() {} };
+const getUserMedia = async () => ({ getTracks: () => [track], getVideoTracks: () => [track] });
+Object.defineProperty(navigator, "mediaDevices", { value: { getUserMedia } });
+Object.defineProperties(HTMLVideoElement.prototype, {
+  srcObject: {
+    set(stream) {
+      playing[stream ? "add" : "delete"](this);
+    },
+  },
+  videoWidth: { get: () => picture?.width ?? 0 },
+  videoHeight: { get: () => picture?.height ?? 0 },
+  play: { value: async () => {} },
+  requestVideoFrameCallback: { value: (watcher) => watchers.push(watcher) },
+});
+
+const { drawImage } = CanvasRenderingContext2D.prototype;
+CanvasRenderingContext2D.prototype.drawImage = function (source, ...place) {
+  drawImage.call(this, playing.has(source) ? picture : source, ...place);
+};
