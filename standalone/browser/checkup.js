@@ -114,8 +114,8 @@ part("[data-check]").addEventListener("click", async () => {
   showBusy(false);
 });
 
-part("[data-copy]").addEventListener("click", async () => {
+part("[data-copy]").addEventListener("click", () => {
+  const button = part("[data-copy]");
   findings.select(); // where the browser refuses to copy, the player can
-  await navigator.clipboard.writeText(findings.value);
-  part("[data-copy]").textContent = part("[data-copy]").dataset.copied ?? "";
+  if (document.execCommand("copy")) button.textContent = button.dataset.copied ?? "";
 });

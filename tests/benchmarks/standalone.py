@@ -25,11 +25,12 @@ import cv2
 
 from sweepkeeper.app import create_app
 from sweepkeeper.scorer.cards import ALL_CARDS, ITALIAN_DECK, Card
+from sweepkeeper.tests.browser.dealers import encoded
 from sweepkeeper.tests.browser.engines.phone import eventually
 from sweepkeeper.tests.browser.engines.players import open_round, photographed, play_round, start_match
 from sweepkeeper.tests.dealing import FRAME_RATE, clear_deal
 from sweepkeeper.tests.dealing.clear import CARRIED, indexed
-from sweepkeeper.tests.standalone.dealing import PLAIN_CAMERA, encoded, fit_camera
+from sweepkeeper.tests.standalone.dealing import PLAIN_CAMERA, fit_camera
 from sweepkeeper.tests.standalone.device import ENGINES, SLOW_SECONDS, Device
 from sweepkeeper.tests.standalone.host import Host, built_site
 from sweepkeeper.tests.standalone.reading import labels_of
@@ -176,7 +177,7 @@ def shrinking(phone):
 def dealt_pile(phone, cards, design):
     """The seconds from each card's landing to its tick, and from the last to the points; and what the frames cost."""
     frames = clear_deal(" ".join(cards), CARDS_A_SECOND, design=design, before=BARE_SECONDS, after=0.2)
-    film = ["" if frame is before else encoded(frame) for before, frame in pairwise([None, *frames])]
+    film = ["" if frame is before else encoded([frame])[0] for before, frame in pairwise([None, *frames])]
     phone.host.beside["/film"] = json.dumps(film).encode()
     each = round(FRAME_RATE / CARDS_A_SECOND)
     landed = {card: BARE_SECONDS + (at * each + round(CARRIED * each)) / FRAME_RATE for at, card in enumerate(cards)}

@@ -3,6 +3,7 @@
 import pytest
 
 from sweepkeeper.scorer.cards import ITALIAN_DECK, Card
+from sweepkeeper.tests.browser.dealers import STAGED_CAMERA
 from sweepkeeper.tests.browser.engines.phone import eventually
 from sweepkeeper.tests.browser.engines.players import (
     choose_photo,
@@ -12,14 +13,14 @@ from sweepkeeper.tests.browser.engines.players import (
     save,
     start_match,
 )
-from sweepkeeper.tests.standalone.dealing import PLAIN_CAMERA, STREAMING_CAMERA, deal, fit_camera
+from sweepkeeper.tests.standalone.dealing import PLAIN_CAMERA, deal, fit_camera
 from sweepkeeper.tests.standalone.device import SLOW_SECONDS
 from sweepkeeper.tests.vision.packs.drawn import layout_photo, pile_photo
 
 
 @pytest.fixture
 def dealer(each_phone):
-    fit_camera(each_phone, STREAMING_CAMERA if each_phone.engine == "chromium" else PLAIN_CAMERA)
+    fit_camera(each_phone, STAGED_CAMERA if each_phone.engine == "chromium" else PLAIN_CAMERA)
     return each_phone
 
 

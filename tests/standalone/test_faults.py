@@ -28,7 +28,8 @@ from sweepkeeper.tests.standalone.faults import (
 
 SAMPLE = (HERE / "sample.jpg").read_bytes()
 
-# Pyodide's two modules with wasm-GC are tiny, and 0xFB begins each such instruction.
+# Pyodide asks for one page of shared memory, to sleep on. Its two modules with wasm-GC are tiny, and 0xFB
+# begins each such instruction.
 AS_AN_IPAD = """
 Object.defineProperty(navigator, "platform", { value: "MacIntel" });
 const channel = new BroadcastChannel("faults");
@@ -39,7 +40,7 @@ const { compile, Module, Memory } = WebAssembly;
 WebAssembly.compile = (bytes) => (look(bytes), compile(bytes));
 WebAssembly.Module = new Proxy(Module, { construct: (_, [bytes]) => (look(bytes), new Module(bytes)) });
 WebAssembly.Memory = new Proxy(Memory, { construct(_, [wanted]) {
-  if (wanted.shared) throw new RangeError("Out of memory");
+  if (wanted.shared && wanted.maximum > 1) throw new RangeError("Out of memory");
   return new Memory(wanted);
 } });
 """
@@ -73,7 +74,7 @@ def read_sample(phone):
     return len(answer["cards"]) if status == 200 else answer["detail"]
 
 
-def test_an_ipad_is_asked_for_neither_wasm_gc_nor_shared_memory(phone):
+def test_an_ipad_is_asked_for_neither_wasm_gc_nor_a_large_shared_memory(phone):
     start_with(phone, AS_AN_IPAD)
     assert heard(phone) == ["wasm-GC"] * 2  # as a Mac is
     on_each_page(phone, "Object.defineProperty(navigator, 'maxTouchPoints', { value: 5 })")
@@ -122,7 +123,7 @@ def test_stalled_storage_is_named_and_the_tap_is_not_lost(phone):
     with phone.leaving():
         phone.run("document.querySelector('.when-stalled button').click()")
     phone.enter()
-    play_round(phone, "7D")
+    play_round(phone, "7D 7H")
     expect_totals(phone, 2, 3)
 
 

@@ -18,10 +18,10 @@ from sweepkeeper.tests.browser.engines.phone import eventually
 from sweepkeeper.tests.browser.engines.players import (
     delivered,
     expect_totals,
-    finish_pile,
     lit,
     open_round,
     save,
+    see_points,
     start_match,
     sweep,
     tap_cards,
@@ -211,7 +211,7 @@ def test_a_phone_with_the_last_published_site_updates_and_finds_everything(site,
         expect_totals(phone, 1, 3)
         open_round(phone)
         eventually(lambda: lit(phone), {"7D", "7H"})
-        finish_pile(phone)
+        see_points(phone)
         save(phone)
         expect_totals(phone, 3, 6)  # with the sweep
         reading = phone.api("POST", "/read", {"pack": pack}, photo=drawn.pile_photo(["7D", "3H"]))[1]
