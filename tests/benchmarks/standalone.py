@@ -26,8 +26,7 @@ import cv2
 from sweepkeeper.app import create_app
 from sweepkeeper.scorer.cards import ALL_CARDS, ITALIAN_DECK, Card
 from sweepkeeper.tests.browser.dealers import encoded
-from sweepkeeper.tests.browser.engines.phone import eventually
-from sweepkeeper.tests.browser.engines.players import open_round, photographed, play_round, start_match
+from sweepkeeper.tests.browser.engines.players import expect_screen, open_round, play_round, start_match
 from sweepkeeper.tests.dealing import FRAME_RATE, clear_deal
 from sweepkeeper.tests.dealing.clear import CARRIED, indexed
 from sweepkeeper.tests.standalone.dealing import PLAIN_CAMERA, fit_camera
@@ -171,7 +170,7 @@ def shrinking(phone):
     start_match(phone, "tabinet")
     open_round(phone, "camera")
     phone.run(CHOOSE)
-    eventually(lambda: bool(photographed(phone)), True, SLOW_SECONDS)
+    expect_screen(phone, "photo", SLOW_SECONDS)
 
 
 def dealt_pile(phone, cards, design):
