@@ -15,6 +15,7 @@ let codecs;
 let server;
 let storage;
 let hasReader = false;
+let isWarm = false;
 
 async function start() {
   let files, kernels;
@@ -40,9 +41,16 @@ async function prepareToRead({ url, headers, body }) {
     pyodide.runPython("import sweepkeeper.vision.reader; gc.freeze()"); // so that collecting after each photo is quick
     hasReader = true;
   }
-  if (new URL(url).pathname.endsWith("/frames")) return; // small JPEGs, which Python decodes as it goes
+  if (new URL(url).pathname.endsWith("/frames")) return warmUp(); // small JPEGs, which Python decodes as it goes
   const form = await new Response(body, { headers }).formData().catch(() => null);
   if (form?.get("photo") instanceof Blob) await codecs.openPhoto(form.get("photo"));
+}
+
+/** The viewfinder asks once as it opens. The networks are loaded then, or its first cards would wait for them. */
+async function warmUp() {
+  if (isWarm) return;
+  isWarm = true;
+  server.warm_up(await bytesOf("reader/sample.jpg"));
 }
 
 /** Says whether anything was written, or gives null if it could not be. */

@@ -7,12 +7,12 @@ import { discard, withBytes } from "./buffers.js";
 
 const STRIP_ROWS = 64;
 
-// What libjpeg does by default, which is also the quickest.
+// The quickest. Without `optimize_coding`, MozJPEG also writes about one small picture in a hundred damaged.
 const BASELINE = {
   baseline: true,
   arithmetic: false,
   progressive: false,
-  optimize_coding: false,
+  optimize_coding: true,
   smoothing: 0,
   color_space: 3,
   quant_table: 0,

@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NoReturn
 from urllib.parse import unquote, urlsplit
@@ -12,8 +12,10 @@ from jinja2 import ModuleLoader
 from werkzeug.test import run_wsgi_app
 
 from sweepkeeper.scorer.refusals import N_, Refusal
+from sweepkeeper.service import camera
 from sweepkeeper.standalone.phone import storage
 from sweepkeeper.standalone.phone.jar import Jar
+from sweepkeeper.vision.moving.tally import Tally
 from sweepkeeper.web.http.context import context
 from sweepkeeper.web.settings import Settings
 
@@ -61,6 +63,9 @@ class Server:
         if policy := headers.get("Content-Security-Policy"):
             headers["Content-Security-Policy"] = policy.replace("frame-ancestors 'none'", "frame-ancestors 'self'")
         return {"status": int(status[:3]), "headers": [*map(list, headers)], "body": b"".join(parts)}
+
+    def warm_up(self, sample: Iterable[int]) -> None:
+        camera.watch(bytes(sample), 0, Tally(), None)
 
     def take_back(self) -> None:
         """What the last request wrote could not be stored, and the files are about to be put back as they were."""

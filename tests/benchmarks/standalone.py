@@ -25,7 +25,6 @@ import cv2
 
 from sweepkeeper.app import create_app
 from sweepkeeper.scorer.cards import ALL_CARDS, ITALIAN_DECK, Card
-from sweepkeeper.tests.browser.dealers import encoded
 from sweepkeeper.tests.browser.engines.players import expect_screen, open_round, play_round, start_match
 from sweepkeeper.tests.dealing import FRAME_RATE, clear_deal
 from sweepkeeper.tests.dealing.clear import CARRIED, indexed
@@ -71,7 +70,7 @@ CHOOSE = """(async () => {
   field.dispatchEvent(new Event("change", { bubbles: true }));
 })()"""
 # Gives the times of the ticks and of the points. The pile is finished at its last tick, or else 3 s after its end.
-DEAL = """(async (cards) => {
+DEAL = """(async (cards, sizes) => {
   const changed = () => new Promise((seen) => setTimeout(seen, 10));
   const [ticks, now] = [{}, () => performance.now() - staged.began];
   const { open } = XMLHttpRequest.prototype;
@@ -83,13 +82,15 @@ DEAL = """(async (cards) => {
       for (const { code } of JSON.parse(this.responseText).cards ?? []) if (code) ticks[code] ??= now();
     });
   };
-  const film = await (await top.fetch("/film", { cache: "no-store" })).json();
+  const [reel, film] = [await (await top.fetch("/film", { cache: "no-store" })).blob(), []];
+  let at = 0;
+  for (const size of sizes) film.push(size ? new Blob([reel.slice(at, (at += size))]) : film.at(-1));
   staged.show(film, true);
   while (!ticks[cards.at(-1)] && now() < film.length * 1000 / 30 + 3000) await changed();
   document.querySelector("[data-dealt='0']").click();
   while (/^camera|sending-pile/.test(document.body.dataset.flags)) await changed();
   return { ticks, frames, points: now() };
-})(arguments[0])"""
+})(...arguments)"""
 
 
 @dataclass(frozen=True)
@@ -176,14 +177,14 @@ def shrinking(phone):
 def dealt_pile(phone, cards, design):
     """The seconds from each card's landing to its tick, and from the last to the points; and what the frames cost."""
     frames = clear_deal(" ".join(cards), CARDS_A_SECOND, design=design, before=BARE_SECONDS, after=0.2)
-    film = ["" if frame is before else encoded([frame])[0] for before, frame in pairwise([None, *frames])]
-    phone.host.beside["/film"] = json.dumps(film).encode()
+    film = [b"" if frame is before else encode_jpeg(frame, 90) for before, frame in pairwise([None, *frames])]
+    phone.host.beside["/film"] = b"".join(film)
     each = round(FRAME_RATE / CARDS_A_SECOND)
     landed = {card: BARE_SECONDS + (at * each + round(CARRIED * each)) / FRAME_RATE for at, card in enumerate(cards)}
     start_match(phone, "scopa")
     open_round(phone, "camera")
     began = processor_seconds(phone.home)
-    seen = phone.run(DEAL, cards)
+    seen = phone.run(DEAL, cards, [*map(len, film)])
     load = (processor_seconds(phone.home) - began) / (len(frames) / FRAME_RATE)
     ticks = [seen["ticks"][card] / 1000 - landed[card] for card in cards if card in seen["ticks"]]
     return ticks, seen["points"] / 1000 - landed[cards[-1]], seen["frames"], load

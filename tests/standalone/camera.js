@@ -2,18 +2,19 @@
 // Its clock is the page's: on a busy machine a deal is slower, but loses no frame. With `realTime` it is the true one.
 
 const FRAME_MS = 1000 / 30;
-const staged = (window.staged = { began: 0, isOver: true });
+const staged = (window.staged = { began: 0 });
 const trueNow = performance.now.bind(performance);
 const playing = new Set();
 let [picture, watchers, film, frame, isRealTime, now] = [null, [], [], 0, false, 0];
 
-/** Takes JPEGs in base64. An empty one repeats the one before it. */
+const blobOf = (base64) => new Blob([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))]);
+
+/** Takes JPEGs, as Blobs or in base64. */
 staged.show = (jpegs, realTime = false) => {
-  const blobOf = (jpeg) => new Blob([Uint8Array.from(atob(jpeg), (letter) => letter.charCodeAt(0))]);
-  film = jpegs.reduce((blobs, jpeg) => [...blobs, jpeg ? blobOf(jpeg) : blobs.at(-1)], []);
+  film = jpegs.map((jpeg) => (jpeg instanceof Blob ? jpeg : blobOf(jpeg)));
   [frame, isRealTime] = [-1, realTime];
   performance.now = realTime ? trueNow : () => now;
-  Object.assign(staged, { began: trueNow(), isOver: false });
+  staged.began = trueNow();
 };
 
 async function nextFrame() {
@@ -28,7 +29,7 @@ async function nextFrame() {
       picture?.close();
       picture = decoded;
     }
-    [frame, now, staged.isOver] = [wanted, now + FRAME_MS, wanted === film.length - 1];
+    [frame, now] = [wanted, now + FRAME_MS];
     watchers.splice(0).forEach((watcher) => watcher());
   }
   setTimeout(nextFrame, due - trueNow());

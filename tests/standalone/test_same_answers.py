@@ -1,12 +1,17 @@
 """A phone with no host answers as the server does. `benchmarks/standalone_photos.py` reads every set of photos."""
 
+import base64
 import json
 
 import pytest
 
 from sweepkeeper.scorer.games import GAMES
+from sweepkeeper.tests.browser.engines.phone import eventually
+from sweepkeeper.tests.standalone.device import SLOW_SECONDS
+from sweepkeeper.tests.standalone.faults import heard, start_with
 from sweepkeeper.tests.standalone.host import SHARED
 from sweepkeeper.tests.standalone.reading import compare
+from sweepkeeper.vision.photo import decode_jpeg
 from sweepkeeper.web.i18n.language import LANGUAGES
 
 needs_shared = pytest.mark.skipif(not SHARED.exists(), reason=f"needs the rounds and photos in {SHARED}")
@@ -14,6 +19,15 @@ needs_shared = pytest.mark.skipif(not SHARED.exists(), reason=f"needs the rounds
 SCORE = """Promise.all(arguments[0].map((round) =>
   top.fetch("api/v1/score", { method: "POST", body: JSON.stringify(round) }).then((answer) => answer.json())))"""
 STATUSES = "Promise.all(arguments[0].map((path) => top.fetch(`app${path}`).then(({ status }) => [path, status])))"
+ENCODE_CROPS = """import("./codecs.js").then(async ({ startCodecs }) => {
+  const [codecs, pen] = [await startCodecs(), new OffscreenCanvas(1024, 768).getContext("2d")];
+  pen.drawImage(await createImageBitmap(await (await fetch("../reader/sample.jpg")).blob()), 0, 0);
+  new BroadcastChannel("faults").postMessage(Array.from({ length: 400 }, (_, at) => {
+    const { data } = pen.getImageData(25 * (at % 33), 15 * (at % 37), 120, 190);
+    const lent = { getBuffer: () => ({ data, release() {} }) };
+    return btoa(String.fromCharCode(...codecs.encodeJpeg(lent, 120, 190, 70 + (at % 20))));
+  }));
+});"""
 
 
 @needs_shared
@@ -49,3 +63,12 @@ def test_every_kind_of_page_opens_and_bad_photos_are_refused(phone, client):
     assert [(path, status) for path, status in phone.run(STATUSES, paths) if status >= 500] == []
     for data, code in ((b"", "empty"), (b"words", "not-a-photo"), (b"\xff\xd8\xff\xe0 cut", "damaged")):
         assert phone.api("POST", "/read", photo=data)[1]["code"] == code
+
+
+def test_the_small_jpegs_that_a_phone_writes_are_sound(phone, capfd):
+    """Several hundred, as the encoder's fault with other settings was rare."""
+    start_with(phone, ENCODE_CROPS)
+    eventually(lambda: len(heard(phone)), 1, SLOW_SECONDS)
+    capfd.readouterr()
+    assert [decode_jpeg(base64.b64decode(jpeg)).shape for jpeg in heard(phone)[0]] == [(190, 120, 3)] * 400
+    assert "Corrupt JPEG" not in capfd.readouterr().err
