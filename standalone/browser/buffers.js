@@ -7,6 +7,3 @@ export function withBytes(proxy, use) {
     buffer.release();
   }
 }
-
-/** Gives an array's memory back now, where the browser can. WebKit lets hundreds of megabytes lie before it collects. */
-export const discard = (array) => array.buffer.transfer?.(0);

@@ -3,7 +3,7 @@
 
 import createDecoder from "../reader/mozjpeg_dec.js";
 import createEncoder from "../reader/mozjpeg_enc.js";
-import { discard, withBytes } from "./buffers.js";
+import { withBytes } from "./buffers.js";
 
 const STRIP_ROWS = 64;
 
@@ -26,13 +26,12 @@ const BASELINE = {
   chroma_quality: 75,
 };
 
-function takeAsBgr(rgba, bytes, to) {
+function copyAsBgr(rgba, bytes, to) {
   for (let from = 0; from < rgba.length; from += 4, to += 3) {
     bytes[to] = rgba[from + 2];
     bytes[to + 1] = rgba[from + 1];
     bytes[to + 2] = rgba[from];
   }
-  discard(rgba);
 }
 
 export async function startCodecs() {
@@ -67,14 +66,14 @@ export async function startCodecs() {
       closePhoto();
       withBytes(array, (bytes) => {
         for (let top = 0; top < height; top += STRIP_ROWS) {
-          takeAsBgr(pen.getImageData(0, top, width, Math.min(STRIP_ROWS, height - top)).data, bytes, 3 * width * top);
+          copyAsBgr(pen.getImageData(0, top, width, Math.min(STRIP_ROWS, height - top)).data, bytes, 3 * width * top);
         }
       });
       Object.assign(canvas, { width: 1, height: 1 }); // or it would keep its pixels until they are collected
     },
 
     decodeJpeg: (jpeg) => withBytes(jpeg, (bytes) => decoder.decode(bytes, false)),
-    takePixels: (array, { data }) => withBytes(array, (bytes) => takeAsBgr(data, bytes, 0)),
+    takePixels: (array, { data }) => withBytes(array, (bytes) => copyAsBgr(data, bytes, 0)),
     encodeJpeg: (rgba, width, height, quality) =>
       withBytes(rgba, (bytes) => encoder.encode(bytes, width, height, { ...BASELINE, quality })),
   };
