@@ -7,6 +7,9 @@ import { withBytes } from "./buffers.js";
 
 const STRIP_ROWS = 64;
 
+// WebKit is slow to collect used pixels, and frees them at once if they are detached. Chromium then forgets to collect them.
+const IS_WEBKIT = !/Chrome\/|Firefox\//.test(navigator.userAgent);
+
 // The quickest. Without `optimize_coding`, MozJPEG also writes about one small picture in a hundred damaged.
 const BASELINE = {
   baseline: true,
@@ -26,12 +29,13 @@ const BASELINE = {
   chroma_quality: 75,
 };
 
-function copyAsBgr(rgba, bytes, to) {
+function takeAsBgr(rgba, bytes, to) {
   for (let from = 0; from < rgba.length; from += 4, to += 3) {
     bytes[to] = rgba[from + 2];
     bytes[to + 1] = rgba[from + 1];
     bytes[to + 2] = rgba[from];
   }
+  if (IS_WEBKIT) rgba.buffer.transfer?.(0);
 }
 
 export async function startCodecs() {
@@ -66,14 +70,14 @@ export async function startCodecs() {
       closePhoto();
       withBytes(array, (bytes) => {
         for (let top = 0; top < height; top += STRIP_ROWS) {
-          copyAsBgr(pen.getImageData(0, top, width, Math.min(STRIP_ROWS, height - top)).data, bytes, 3 * width * top);
+          takeAsBgr(pen.getImageData(0, top, width, Math.min(STRIP_ROWS, height - top)).data, bytes, 3 * width * top);
         }
       });
       Object.assign(canvas, { width: 1, height: 1 }); // or it would keep its pixels until they are collected
     },
 
     decodeJpeg: (jpeg) => withBytes(jpeg, (bytes) => decoder.decode(bytes, false)),
-    takePixels: (array, { data }) => withBytes(array, (bytes) => copyAsBgr(data, bytes, 0)),
+    takePixels: (array, { data }) => withBytes(array, (bytes) => takeAsBgr(data, bytes, 0)),
     encodeJpeg: (rgba, width, height, quality) =>
       withBytes(rgba, (bytes) => encoder.encode(bytes, width, height, { ...BASELINE, quality })),
   };

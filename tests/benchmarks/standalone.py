@@ -191,7 +191,6 @@ def dealt_pile(phone, cards, design):
 
 
 def dealing(phone, piles, designs):
-    fit_camera(phone, PLAIN_CAMERA)
     for name, design in designs.items():
         drawn = [Rng(seed).sample(ITALIAN_DECK.cards, PILE) for seed in range(piles // len(designs))]
         dealt = [dealt_pile(phone, [*map(str, cards)], design) for cards in drawn]
@@ -217,6 +216,7 @@ def designs_of(scans):
 
 def measure(phone, photos, piles, designs):
     yield from first_visit(phone)
+    fit_camera(phone, PLAIN_CAMERA)
     yield from tapping(phone)
     with watching_memory(phone.home) as seen:
         yield from reading(phone, photos)
@@ -225,6 +225,8 @@ def measure(phone, photos, piles, designs):
         yield Figure("MB of memory at most, with a photo of 12 megapixels too", max(seen), 500)
         if piles:
             yield from dealing(phone, piles, designs)
+            time.sleep(SETTLING_SECONDS)
+            yield Figure("MB of memory at rest, after the dealt piles", megabytes(phone.home))
             yield Figure("MB of memory at most, with the dealt piles too", max(seen), 500)
 
 
