@@ -1,7 +1,7 @@
 """The indices in part of a frame, and which face each is a corner of."""
 
 import cmath
-from collections.abc import Collection
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,12 +15,13 @@ from sweepkeeper.vision.pyramid import ImagePyramid
 USUAL_RANK = 0.13  # card widths
 _LEAST_HEAT = 0.4
 _LEAST_CLARITY = 0.3
-_LEAST_CLAIM = 0.6
+_LEAST_CLAIM, _KNOWN = 0.6, 0.1
 _SURE = 0.95
 _ACROSS, _ALONG = (0.2, 0.56), (0.22, 0.56)  # where a rank lies, in shares of its card from the middle
 _SKEW = 0.3  # radians between an index and its card
 _FROM_THE_MIDDLE = -0.39 - 0.6j  # card widths to a usual rank
 _PROPORTIONS = 1.45
+_INDEX_ACROSS, _INDEX_DOWN = (-0.35, 0.35), (-0.45, 1.2)  # rank heights from the middle of the rank
 _AROUND = 0.12, 0.09  # of a face, as its outline is rough
 _FLAT_RANK = 24  # pixels
 
@@ -49,6 +50,13 @@ class Corner:
         is_inside = _ACROSS[0] < abs(across) < _ACROSS[1] and _ALONG[0] < abs(along) < _ALONG[1]
         return int(np.sign(along)) if is_inside and skew < _SKEW else 0
 
+    def lies_within(self, photo: ImagePyramid) -> bool:
+        """Whether its rank and its suit sign are whole in the picture. Half an 8 is a 3."""
+        box = [
+            self.place + cmath.rect(self.size, self.turn) * complex(x, y) for x in _INDEX_ACROSS for y in _INDEX_DOWN
+        ]
+        return all(0 <= point.real < photo.width and 0 <= point.imag < photo.height for point in box)
+
     def moved(self, matrix: Array) -> "Corner":
         ends = np.array([self.place, self.place + 1j * cmath.rect(self.size, self.turn)])
         place, below = transform_points(np.column_stack([ends.real, ends.imag]), matrix) @ (1, 1j)
@@ -60,16 +68,17 @@ class Corner:
         return rectangle((centre.real, centre.imag), width, _PROPORTIONS * width, self.turn)
 
 
-def own_corners(quad: Array, corners: list[Corner], beneath: Collection[int]) -> list[Corner]:
-    """The indices of the face with this outline. `beneath` are the cards that are known to be covered.
+def own_corners(quad: Array, corners: list[Corner], known: Mapping[int, bool]) -> list[Corner]:
+    """The indices of the face with this outline. `known` tells of each card so far whether it is covered.
 
     On a heap an outline is rough, and takes in corners of the cards below. But only the top card shows both its ends.
     """
-    ends = {corner: end for corner in corners if (end := corner.end_of(quad))}
+    turned = np.roll(quad, 1, axis=0)  # at a slant, the detector can take a card's width for its length
+    ends = {corner: end for corner in corners if (end := corner.end_of(quad) or corner.end_of(turned))}
 
     def claim(card: int) -> float:
         clarities = [[one.cards[card] for one in ends if ends[one] == end] for end in (-1, 1)]
-        return float(sum(max(each, default=0) for each in clarities)) - (card in beneath)
+        return float(sum(max(each, default=0) for each in clarities)) - (card in known) * _KNOWN - known.get(card, 0)
 
     best = max((corner.card for corner in ends), key=claim, default=None)
     return [corner for corner in ends if corner.card == best] if best is not None and claim(best) > _LEAST_CLAIM else []
@@ -84,10 +93,10 @@ def corners_in(photo: ImagePyramid, rank_height: float) -> list[Corner]:
     return [Corner(complex(x, y), size, turn, real * cards) for (x, y, size, turn), real, cards in rows]
 
 
-def corners_on(photo: ImagePyramid, quad: Array, rank_height: float | None) -> list[Corner]:
+def corners_on(photo: ImagePyramid, quad: Array, rank_height: float) -> list[Corner]:
     """Those on one face and just around it, which is flattened first. `rank_height` is in card widths."""
     around = expanded(quad, *_AROUND)
-    width = _FLAT_RANK / (rank_height or USUAL_RANK)
+    width = _FLAT_RANK / rank_height
     size = round(width * (1 + 2 * _AROUND[0])), round(width * _PROPORTIONS * (1 + 2 * _AROUND[1]))
     flat, to_photo = ImagePyramid(whitened(photo.rectified(around, size))), homography(frame(*size), around)
     return [corner.moved(to_photo) for corner in corners_in(flat, _FLAT_RANK)]

@@ -24,10 +24,13 @@ from sweepkeeper.vision.packs.teaching import LEAST_CARD_WIDTH, picture_at
 from sweepkeeper.vision.photo import shrunk
 from sweepkeeper.vision.quality import is_dark
 
-_CROWDED = 5  # whole faces' worth of paper
+_CROWDED = 9  # faces
+_HALF_SHOWN = 0.4
+_FORGETTING = 0.15
 _BETWEEN_CROWDED_FRAMES = 0.55  # seconds: they are slow to read, and a card stays in several
 _MEMORY = 3.0  # seconds
 _MOST_FAINT = 20
+_LATEST, _QUICKEST = 4, 0.25  # cards, and the seconds between them
 _ENOUGH_TO_TELL = 3
 
 
@@ -47,7 +50,7 @@ def open_frame(data: bytes) -> Array:
 
 def watch(frame: Array, seconds: float, tally: Tally, pack: Pack | None = None) -> tuple[Tally, dict[int, bytes]]:
     """The tally after this frame, and by number the crops of the cards that are new or better seen."""
-    if tally.is_crowded and 0 <= seconds - tally.seconds < _BETWEEN_CROWDED_FRAMES:
+    if tally.faces > _CROWDED and 0 <= seconds - tally.seconds < _BETWEEN_CROWDED_FRAMES:
         return tally, {}
     view = View(frame, seconds, tally, pack)
     looks = view.looks()
@@ -61,11 +64,19 @@ def watch(frame: Array, seconds: float, tally: Tally, pack: Pack | None = None) 
         numbered=follower.numbered,
         seconds=seconds,
         rank_height=float(np.median(ranks)) / width if ranks and width else tally.rank_height,
-        is_crowded=not tally.is_heap and sum(seen.face.support for seen in view.faces) > _CROWDED,
+        faces=_faces_lately(view, tally),
+        travel=tally.travel if tally.has_travelled else tally.travel + follower.pan,
         pattern=pattern,
     )
     crops = {number: _crop(view, looks[position].quad) for number, position in follower.best_looks.items()}
     return replace(after, tracks=_worth_keeping(after), flaws=_flaws(view, after)), crops
+
+
+def _faces_lately(view: View, tally: Tally) -> float:
+    faces = sum(seen.face.support > _HALF_SHOWN for seen in view.faces)
+    if not faces:
+        return tally.faces
+    return round(tally.faces + (faces - tally.faces) * (_FORGETTING if tally.faces else 1), 2)
 
 
 def _worth_keeping(tally: Tally) -> tuple[Track, ...]:
@@ -90,4 +101,13 @@ def _flaws(view: View, tally: Tally) -> tuple[Flaw, ...]:
         return ("far",)
     if not tally.teaching and len(counted) >= _ENOUGH_TO_TELL and 2 * sum(one.read for one in counted) < len(counted):
         return ("unknown-pack",)
-    return ()
+    return ("blurred",) if _is_hurried(tally) else ()
+
+
+def _is_hurried(tally: Tally) -> bool:
+    """Whether the latest cards came quicker than they can be read."""
+    latest = [track for track in tally.tracks if track.number in tally.presences][-_LATEST:]
+    if not tally.is_heap or len(latest) < _LATEST or tally.seconds - latest[-1].first > _MEMORY / 2:
+        return False
+    glimpsed = sum(not track.is_read and not track.has_rested for track in latest)
+    return glimpsed > 1 or latest[-1].first - latest[0].first < _QUICKEST * (_LATEST - 1)

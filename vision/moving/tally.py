@@ -14,6 +14,8 @@ from sweepkeeper.vision.detections import Detection, Flaw, PhotoReading
 from sweepkeeper.vision.moving import counting
 from sweepkeeper.vision.moving.tracks import Track
 
+_A_SPREAD = 3.6  # faces: a heap, the packet that it comes from and another pile are fewer
+_A_PASS = 2  # card widths
 _LATEST = 5
 _LOST = 2.0  # seconds without a card, after which the phone may be anywhere
 
@@ -31,23 +33,35 @@ class Tally:
     numbered: int = 0  # tracks so far, with those that proved to be doubles
     seconds: float = -1.0  # the time of the last frame
     rank_height: float | None = None  # of an index, in card widths
-    is_crowded: bool = False  # the last frame showed many cards
+    faces: float = 0.0  # in a frame, lately
+    travel: complex = 0j  # of the phone, in card widths, until it is plain that it is passing over a spread
     pattern: str | None = None
     flaws: tuple[Flaw, ...] = ()
+
+    @property
+    def has_travelled(self) -> bool:
+        return abs(self.travel) > _A_PASS
+
+    @property
+    def _shows_a_spread(self) -> bool:
+        return self.faces >= _A_SPREAD or self.has_travelled
 
     @cached_property
     def is_heap(self) -> bool:
         """Whether only the top card needs reading."""
-        return counting.is_heap(self.tracks)
+        return not self._shows_a_spread and counting.is_heap(self.tracks)
 
     @cached_property
     def presences(self) -> dict[int, float]:
-        return counting.presences(self.tracks, self.seconds)
+        """By number, the tracks that count, each with the probability that it is a card of the pile."""
+        is_spread = self._shows_a_spread or (not self.is_heap and counting.lie_side_by_side(self.tracks))
+        return counting.in_a_spread(self.tracks) if is_spread else counting.on_a_heap(self.tracks, self.seconds)
 
     @cached_property
     def card_width(self) -> float | None:
-        """In pixels, by the cards last seen."""
-        plain = sorted((track for track in self.tracks if track.is_plain), key=lambda track: -track.last)[:_LATEST]
+        """In pixels, by the cards last read. What could not be read may have been a pip, or the whole heap."""
+        read = (track for track in self.tracks if track.is_plain and track.is_read)
+        plain = sorted(read, key=lambda track: -track.last)[:_LATEST]
         return median(track.width for track in plain) if plain and self.seconds - plain[0].last < _LOST else None
 
     @property
@@ -73,12 +87,12 @@ class Tally:
     def to_data(self) -> dict[str, Any]:
         """As JSON can hold it. Only the page that is dealing keeps it, so it has no format to keep to."""
         tracks = [[_plain(getattr(track, field.name)) for field in fields(track)] for track in self.tracks]
-        return {field.name: getattr(self, field.name) for field in fields(self)} | {"tracks": tracks}
+        return {field.name: _plain(getattr(self, field.name)) for field in fields(self)} | {"tracks": tracks}
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "Tally":
         tracks = tuple(Track(*map(_restored, track)) for track in data["tracks"])
-        return cls(**{**data, "tracks": tracks, "flaws": tuple(data["flaws"])})
+        return cls(**{**data, "tracks": tracks, "travel": complex(*data["travel"]), "flaws": tuple(data["flaws"])})
 
 
 def _plain(value: object) -> object:
