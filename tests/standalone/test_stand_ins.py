@@ -63,8 +63,10 @@ def read_photos_and_frames():
 
 
 def teach_and_read_a_pack():
-    cards, pack = drawn.CARDS[:10], drawn.drawn_pack()
-    teaching.turned(teaching.pictures_of_layout(open_photo(drawn.layout_photo(cards)).image, cards)[cards[0]])
+    """One of its pictures is new, so that nothing of it has been cached by another test."""
+    cards = drawn.CARDS[:10]
+    taken = teaching.pictures_of_layout(open_photo(drawn.layout_photo(cards)).image, cards)
+    pack = teaching.teach({**drawn.drawn_pack().pictures, cards[0]: teaching.turned(taken[cards[0]])})
     look(drawn.pile_photo(cards), pack)
 
 
