@@ -74,6 +74,7 @@ def take_the_rarer_steps():
     face = ImagePyramid(drawn.faces()[drawn.CARDS[0]])
     spanish.with_margins(face, face.corners, [], np.full(len(ALL_CARDS), 1 / len(ALL_CARDS)))
     lightness_inverted(face.level(0))
+    teaching.picture_of_card(face.level(0))
     ink = ink_of(face.rectified(face.corners, (96, 160)), 96)
     flow_warped(ink, np.roll(ink, (2, -1), (0, 1)), np.ones(ink.shape[:2], np.float32))
     exhaustive_search(face, face.corners.mean(axis=0)[None], face.corners, [], templates_of(drawn.drawn_pack()))
