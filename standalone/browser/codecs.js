@@ -7,26 +7,57 @@ import { withBytes } from "./buffers.js";
 
 const STRIP_ROWS = 64;
 
-// What libjpeg does by default, which is also the quickest.
+// WebKit is slow to collect used pixels, and frees them at once if they are detached. Chromium then forgets to collect them.
+const IS_WEBKIT = !/Chrome\/|Firefox\//.test(navigator.userAgent);
+
+// The quickest. Without `optimize_coding`, MozJPEG also writes about one small picture in a hundred damaged.
 const BASELINE = {
-  baseline: true, arithmetic: false, progressive: false, optimize_coding: false, smoothing: 0, color_space: 3, quant_table: 0,
-  trellis_multipass: false, trellis_opt_zero: false, trellis_opt_table: false, trellis_loops: 1,
-  auto_subsample: false, chroma_subsample: 2, separate_chroma_quality: false, chroma_quality: 75,
+  baseline: true,
+  arithmetic: false,
+  progressive: false,
+  optimize_coding: true,
+  smoothing: 0,
+  color_space: 3,
+  quant_table: 0,
+  trellis_multipass: false,
+  trellis_opt_zero: false,
+  trellis_opt_table: false,
+  trellis_loops: 1,
+  auto_subsample: false,
+  chroma_subsample: 2,
+  separate_chroma_quality: false,
+  chroma_quality: 75,
 };
+
+function takeAsBgr(rgba, bytes, to) {
+  for (let from = 0; from < rgba.length; from += 4, to += 3) {
+    bytes[to] = rgba[from + 2];
+    bytes[to + 1] = rgba[from + 1];
+    bytes[to + 2] = rgba[from];
+  }
+  if (IS_WEBKIT) rgba.buffer.transfer?.(0);
+}
 
 export async function startCodecs() {
   const quiet = { noInitialRun: true, printErr() {} };
   const [decoder, encoder] = await Promise.all([createDecoder({ ...quiet }), createEncoder({ ...quiet })]);
   let photo = null;
+  let photoBytes = 0;
   let canvas = null;
 
+  function closePhoto() {
+    photo?.close();
+    photo = null;
+  }
+
   return {
-    /** Before the job that will ask for it. */
-    async openPhoto(bytes) {
-      photo?.close();
-      photo = await createImageBitmap(new Blob([bytes]), { colorSpaceConversion: "none" }).catch(() => null);
+    /** Before the request that will ask for it. */
+    async openPhoto(blob) {
+      photo = await createImageBitmap(blob, { colorSpaceConversion: "none" }).catch(() => null);
+      photoBytes = blob.size;
     },
-    photoSize: () => (photo ? [photo.width, photo.height] : []),
+    closePhoto,
+    photoSize: (bytes) => (photo && bytes === photoBytes ? [photo.width, photo.height] : []),
 
     /** Fills the array with the upright photo, as BGR, and white behind anything transparent. */
     takePhoto(array, width, height) {
@@ -36,22 +67,18 @@ export async function startCodecs() {
       Object.assign(pen, { fillStyle: "white", imageSmoothingQuality: "high" });
       pen.fillRect(0, 0, width, height);
       pen.drawImage(photo, 0, 0, width, height);
-      photo.close();
-      photo = null;
+      closePhoto();
       withBytes(array, (bytes) => {
-        for (let top = 0, to = 0; top < height; top += STRIP_ROWS) {
-          const { data } = pen.getImageData(0, top, width, Math.min(STRIP_ROWS, height - top));
-          for (let from = 0; from < data.length; from += 4, to += 3) {
-            bytes[to] = data[from + 2];
-            bytes[to + 1] = data[from + 1];
-            bytes[to + 2] = data[from];
-          }
+        for (let top = 0; top < height; top += STRIP_ROWS) {
+          takeAsBgr(pen.getImageData(0, top, width, Math.min(STRIP_ROWS, height - top)).data, bytes, 3 * width * top);
         }
       });
       Object.assign(canvas, { width: 1, height: 1 }); // or it would keep its pixels until they are collected
     },
 
     decodeJpeg: (jpeg) => withBytes(jpeg, (bytes) => decoder.decode(bytes, false)),
-    encodeJpeg: (rgba, width, height, quality) => withBytes(rgba, (bytes) => encoder.encode(bytes, width, height, { ...BASELINE, quality })),
+    takePixels: (array, { data }) => withBytes(array, (bytes) => takeAsBgr(data, bytes, 0)),
+    encodeJpeg: (rgba, width, height, quality) =>
+      withBytes(rgba, (bytes) => encoder.encode(bytes, width, height, { ...BASELINE, quality })),
   };
 }

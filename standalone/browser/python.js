@@ -1,12 +1,13 @@
 // Starts Python in a worker, with these archives on its path.
 
+import "./ipad.js"; // before Pyodide, which looks as it loads
 import { loadPyodide } from "../python/pyodide.mjs";
 import { BASE } from "./site.js";
 
 const PACKAGES = "/lib/python3.14/site-packages";
 const TAR_BLOCK = 512;
 
-async function bytesOf(path) {
+export async function bytesOf(path) {
   const response = await fetch(BASE + path);
   if (!response.ok) throw new Error(`${path} got ${response.status}.`);
   return new Uint8Array(await response.arrayBuffer());
@@ -22,9 +23,9 @@ export async function startPython(archives) {
 }
 
 /** Python's tarfile would take a second, and copy every file. */
-function unpack(FS, tar) {
+export function unpack(FS, tar) {
   const [decoder, folders] = [new TextDecoder(), new Set()];
-  for (let at = 0; tar[at]; ) {
+  for (let at = 0; tar[at];) {
     const field = (start, length) => decoder.decode(tar.subarray(at + start, at + start + length)).split("\0")[0];
     const path = [PACKAGES, field(345, 155), field(0, 100)].filter(Boolean).join("/");
     const [size, folder] = [parseInt(field(124, 12), 8), path.slice(0, path.lastIndexOf("/"))];

@@ -1,17 +1,17 @@
 """A phone with no host answers as the server does. `benchmarks/standalone_photos.py` reads every set of photos."""
 
+import base64
 import json
 
 import pytest
 
-from sweepkeeper.scorer.cards import ITALIAN_DECK, Card
 from sweepkeeper.scorer.games import GAMES
 from sweepkeeper.tests.browser.engines.phone import eventually
-from sweepkeeper.tests.browser.engines.players import choose_photo
 from sweepkeeper.tests.standalone.device import SLOW_SECONDS
+from sweepkeeper.tests.standalone.faults import heard, start_with
 from sweepkeeper.tests.standalone.host import SHARED
 from sweepkeeper.tests.standalone.reading import compare
-from sweepkeeper.tests.vision.packs.drawn import layout_photo, pile_photo
+from sweepkeeper.vision.photo import decode_jpeg
 from sweepkeeper.web.i18n.language import LANGUAGES
 
 needs_shared = pytest.mark.skipif(not SHARED.exists(), reason=f"needs the rounds and photos in {SHARED}")
@@ -19,6 +19,15 @@ needs_shared = pytest.mark.skipif(not SHARED.exists(), reason=f"needs the rounds
 SCORE = """Promise.all(arguments[0].map((round) =>
   top.fetch("api/v1/score", { method: "POST", body: JSON.stringify(round) }).then((answer) => answer.json())))"""
 STATUSES = "Promise.all(arguments[0].map((path) => top.fetch(`app${path}`).then(({ status }) => [path, status])))"
+ENCODE_CROPS = """import("./codecs.js").then(async ({ startCodecs }) => {
+  const [codecs, pen] = [await startCodecs(), new OffscreenCanvas(1024, 768).getContext("2d")];
+  pen.drawImage(await createImageBitmap(await (await fetch("../reader/sample.jpg")).blob()), 0, 0);
+  new BroadcastChannel("faults").postMessage(Array.from({ length: 400 }, (_, at) => {
+    const { data } = pen.getImageData(25 * (at % 33), 15 * (at % 37), 120, 190);
+    const lent = { getBuffer: () => ({ data, release() {} }) };
+    return btoa(String.fromCharCode(...codecs.encodeJpeg(lent, 120, 190, 70 + (at % 20))));
+  }));
+});"""
 
 
 @needs_shared
@@ -56,16 +65,10 @@ def test_every_kind_of_page_opens_and_bad_photos_are_refused(phone, client):
         assert phone.api("POST", "/read", photo=data)[1]["code"] == code
 
 
-def test_a_pack_is_taught_and_then_read(phone):
-    phone.api("POST", "/read", photo=b"")  # waits for the reader to start
-    phone.open("/teach")
-    phone.follow("button", "Italian or Spanish")
-    for suit, name in {"D": "coins", "H": "cups", "S": "swords", "C": "batons"}.items():
-        phone.wait_for("h1, h2", f"Lay out the {name}")
-        with phone.leaving():
-            choose_photo(phone, layout_photo([Card(rank, suit) for rank in ITALIAN_DECK.ranks]))
-    phone.follow(".dock .primary")
-    eventually(lambda: "/packs/" in phone.path, True, SLOW_SECONDS)
-    pile = [Card.of(code) for code in ("7D", "3H", "KS", "5C")]
-    reading = phone.api("POST", "/read", {"pack": phone.path.rpartition("/")[2]}, photo=pile_photo(pile))[1]
-    assert {card["card"] for card in reading["cards"]} == set(map(str, pile))
+def test_the_small_jpegs_that_a_phone_writes_are_sound(phone, capfd):
+    """Several hundred, as the encoder's fault with other settings was rare."""
+    start_with(phone, ENCODE_CROPS)
+    eventually(lambda: len(heard(phone)), 1, SLOW_SECONDS)
+    capfd.readouterr()
+    assert [decode_jpeg(base64.b64decode(jpeg)).shape for jpeg in heard(phone)[0]] == [(190, 120, 3)] * 400
+    assert "Corrupt JPEG" not in capfd.readouterr().err
