@@ -6,6 +6,7 @@ export const THUMB_SIDE = 64;
 const PATCH = 8;
 const CHANGED = 0.07;
 const AT_REST = 0.3;
+const CALM = 0.2;
 const PAPER = 0.4;
 const DIMMEST = 40;
 const [SOONEST, RESTLESS, LATEST] = [0.095, 0.29, 0.95];
@@ -14,6 +15,7 @@ export class Stills {
   constructor() {
     this.taken = this.before = new Uint8Array(THUMB_SIDE ** 2);
     this.takenAt = -Infinity;
+    this.mostMotion = 0;
   }
 
   /**
@@ -25,10 +27,12 @@ export class Stills {
     const now = this.before.map((_, at) => Math.min(rgba[4 * at], rgba[4 * at + 1], rgba[4 * at + 2]));
     const [before, waited] = [this.before, seconds - this.takenAt];
     this.before = now;
-    if (waited < SOONEST) return false;
     const lightness = patches((at) => now[at]);
     const change = patches((at) => Math.abs(now[at] - this.taken[at]));
     const motion = patches((at) => Math.abs(now[at] - before[at]));
+    const moving = motion.reduce((sum, amount) => sum + amount ** 2, 0);
+    this.mostMotion = Math.max(this.mostMotion, moving);
+    if (waited < SOONEST) return false;
     const paper = Math.max(...lightness, DIMMEST);
     let [changed, atRest] = [0, 0];
     change.forEach((amount, patch) => {
@@ -36,8 +40,9 @@ export class Stills {
       changed += amount;
       if (motion[patch] < AT_REST * amount) atRest += amount;
     });
-    if (2 * atRest <= changed && waited <= (changed ? RESTLESS : LATEST)) return false;
-    [this.taken, this.takenAt] = [now, seconds];
+    const hasCalmed = changed > 0 && waited > 2 * SOONEST && moving < CALM * this.mostMotion;
+    if (2 * atRest <= changed && !hasCalmed && waited <= (changed ? RESTLESS : LATEST)) return false;
+    [this.taken, this.takenAt, this.mostMotion] = [now, seconds, 0];
     return true;
   }
 }

@@ -14,11 +14,10 @@ WIDTH = 100
 
 def track(code, first, *, lasts=0.25, at=0j, certainty=0.99, **traits):
     cards = np.array([certainty * (code is not None and card == Card.of(code)) for card in ALL_CARDS], np.float32)
-    looks, none = 1 + (lasts > 0), np.zeros(0, np.int8)
-    times = first, first + lasts, first + lasts
-    number, place = round(100 * first) + 1, at * WIDTH
-    seen = Track(number, place, place, WIDTH + 0j, WIDTH, *times, 1.5, none, none, none, cards, cards)
-    seen = replace(seen, looks=looks, clear_looks=looks, has_rested=lasts > 0, was_covered=True)
+    looks, last = 1 + (lasts > 0), first + lasts
+    seen = replace(Track.at(at * WIDTH + 0j, WIDTH + 0j, first), number=round(100 * first) + 1, cards=cards)
+    seen = replace(seen, last=last, on_top=last, clarity=1.5, looks=looks, clear_looks=looks)
+    seen = replace(seen, has_rested=lasts > 0, was_covered=True)
     return replace(seen, **traits)
 
 

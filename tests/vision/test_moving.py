@@ -1,7 +1,10 @@
 """The shipped weights on drawn deals. Real and composed clips are measured by `.ci/photos`."""
 
 import json
+import shutil
+import subprocess
 from itertools import pairwise
+from pathlib import Path
 
 import cv2
 import pytest
@@ -19,6 +22,7 @@ from sweepkeeper.vision.packs.pack import teaching_order
 from sweepkeeper.vision.training.rendering.rng import Rng
 
 PILE = "7D AS 4H 2C 6S 3D"
+STILLS = Path(__file__).resolve().parents[2] / "static/live/stills.js"
 
 
 def timed(frames):
@@ -130,3 +134,21 @@ def test_every_card_has_a_frame_in_which_it_lies_still():
     frames = clear_deal(PILE, 3)
     at_rest = {id(frame) for frame, again in pairwise(frames) if frame is again}
     assert len(at_rest & {id(frame) for _, frame in picked(frames)}) == 7
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
+def test_the_page_picks_the_same_frames_as_the_command(tmp_path):
+    deal = RenderedDeal([*map(Card.of, PILE.split())], 2, packs.indexed_pack(2), [], Variety.drawn(Rng(2), rate=15))
+    thumbs, stills = [(seconds, thumb_of(frame)) for seconds, frame in deal], Stills()
+    (path := tmp_path / "thumbs.json").write_text(json.dumps([(at, thumb.ravel().tolist()) for at, thumb in thumbs]))
+    script = f"""
+        import {{ readFileSync }} from "node:fs";
+        import {{ Stills }} from "{STILLS.as_uri()}";
+        const [stills, thumbs] = [new Stills(), JSON.parse(readFileSync(process.argv[1]))];
+        const picked = thumbs.map(([at, greys]) => stills.offer(greys.flatMap((v) => [v, v, v, 255]), at));
+        console.log(JSON.stringify(picked));
+    """
+    said = subprocess.run(["node", "--input-type=module", "-e", script, path], capture_output=True, check=True)
+    expected = [stills.offer(thumb, seconds) for seconds, thumb in thumbs]
+    assert json.loads(said.stdout) == expected
+    assert len(PILE.split()) < sum(expected) < len(expected) / 2

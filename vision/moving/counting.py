@@ -10,19 +10,19 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median, quantiles
 
-from sweepkeeper.vision.moving.tracks import UPON, Track
+from sweepkeeper.vision.moving.tracks import UPON, WELL_READ, Track
 
 _A_HEAP = 2  # cards that were covered
 _OFTEN = 3  # looks
 _BEATS = 0.25, 0.45, 1.2  # seconds from one card to the next: the least, the usual and the most
 _ON_TOP = 0.55  # of a beat: for so long a card lies in sight
 _BETWEEN_FRAMES = 0.1  # seconds
-_SLACK, _OFF_BEAT, _NO_ROOM = 0.25, 0.4, 1.25  # beats
+_SLACK, _OFF_BEAT, _TOO_SOON, _NO_ROOM = 0.25, 0.4, 0.66, 1.25  # beats
 _A_WHILE = 0.35  # seconds in which a card that was seen in flight has landed
 _SAME_PLACE = 0.36  # card widths: neighbours in a ribbon are 0.4 or more apart
 _CARD_SIZED = 0.7, 1.4  # of the usual width
 _UNLIKE, _ALIKE = 0.4, 0.7
-_WELL_READ, _SURE_AT_ONCE, _BEYOND_DOUBT = 0.8, 0.985, 0.999
+_SURE_AT_ONCE, _BEYOND_DOUBT = 0.985, 0.999
 _LANDING = 0.16  # seconds: a card that is covered sooner was the next one, in flight
 _IN_DOUBT = 0.5  # the probability for what may be the top of another pile, or a misreading
 _FAINT = 0.95  # the probability that a faint track is a card, once it is counted
@@ -51,13 +51,13 @@ def _sorted_out(tracks: Sequence[Track]) -> tuple[list[Track], list[Track]]:
 
 def _is_firm(track: Track, tracks: Sequence[Track]) -> bool:
     if track.looks > 1:
-        return track.is_plain and (track.certainty > _WELL_READ or (track.is_court and not track.card))
+        return track.is_plain and (track.certainty > WELL_READ or (track.is_court and not track.card))
     later = (other for other in tracks if other.clear_looks and 0 < other.first - track.on_top < _LANDING)
     return track.is_plain and track.certainty > _SURE_AT_ONCE and all(track.slide(other) > UPON for other in later)
 
 
 def _is_card_sized(track: Track, usual: float | None) -> bool:
-    is_plainly_one = track.is_read and track.clear_looks > _OFTEN
+    is_plainly_one = track.clear_looks > (1 if track.by_index else _OFTEN) and track.is_read
     return not usual or is_plainly_one or not track.clarity or _CARD_SIZED[0] < track.size / usual < _CARD_SIZED[1]
 
 
@@ -67,7 +67,7 @@ def in_a_spread(tracks: Sequence[Track]) -> dict[int, float]:
     counted: list[Track] = []
     for track in sorted(firm + faint, key=lambda track: (track.looks * track.certainty, _merit(track)), reverse=True):
         is_steady = track.looks > 1 and (track.is_read or track.is_plain)
-        if (is_steady or track.certainty > _WELL_READ) and not any(_crowds_out(other, track) for other in counted):
+        if (is_steady or track.certainty > WELL_READ) and not any(_crowds_out(other, track) for other in counted):
             counted.append(track)
     return {track.number: 1 if track.looks > 1 and track.is_read else _FAINT for track in counted}
 
@@ -75,7 +75,7 @@ def in_a_spread(tracks: Sequence[Track]) -> dict[int, float]:
 def _crowds_out(counted: Track, track: Track) -> bool:
     if track.is_sure and (2 * track.looks > counted.looks or not track.clarity or not counted.clarity):
         return False
-    return track.slide(counted) < (_SAME_PLACE if track.certainty > _WELL_READ or track.looks > _OFTEN else UPON)
+    return track.slide(counted) < (_SAME_PLACE if track.certainty > WELL_READ or track.looks > _OFTEN else UPON)
 
 
 def on_a_heap(tracks: Sequence[Track], now: float) -> dict[int, float]:
@@ -87,6 +87,7 @@ def on_a_heap(tracks: Sequence[Track], now: float) -> dict[int, float]:
     beat = _beat([*dealt, *(track for track in faint if track.clear_looks and (track.is_read or track.has_rested))])
     dealt = dealt[:1] + [track for before, track in pairwise(dealt) if not _repeats(track, before, beat)]
     counted |= {track.number: 1 for track in dealt}
+    counted |= {track.number: _IN_DOUBT for track in faint if _is_read_often(track) and track.first > began}
     counted |= {track.number: _FAINT for track in faint if _peeps_out(track, dealt)}
     for one, track, other in zip(dealt, dealt[1:], dealt[2:], strict=False):
         if track.looks == 1 and other.first - one.first < _NO_ROOM * beat:
@@ -105,15 +106,18 @@ def on_a_heap(tracks: Sequence[Track], now: float) -> dict[int, float]:
 def _lies_apart(track: Track, firm: list[Track]) -> bool:
     """Whether it stayed in sight while the heap grew beside it, as the top of another pile does."""
     beside = sum(track.first <= other.first <= track.on_top and track.slide(other) > UPON for other in firm)
-    return beside > _A_HEAP * (1 + track.was_covered) and not any(
-        track.shares_home_with(other) for other in firm[-_OFTEN:] if other is not track
-    )
+    is_on_the_heap = any(track.shares_home_with(other) for other in firm[-_OFTEN:] if other is not track)
+    return beside > _A_HEAP * (1 + track.was_covered) and not is_on_the_heap
 
 
 def _repeats(track: Track, before: Track, beat: float) -> bool:
     """Whether an unnamed card is the one before it, seen otherwise: it is like it, and came too soon."""
-    is_soon = track.first - before.first < _ON_TOP * beat
+    is_soon = track.first - before.first < _TOO_SOON * beat
     return is_soon and not track.card and not before.card and not _is_distinct(track, before)
+
+
+def _is_read_often(track: Track) -> bool:
+    return track.card is not None and track.clear_looks > _OFTEN
 
 
 def _peeps_out(track: Track, dealt: list[Track]) -> bool:
@@ -144,15 +148,14 @@ class _Gap:
         before, after = self.before, self.after
         if (before and track.first < before.first) or (after and track.first >= after.first):
             return False
-        if (
-            (before or after)
-            and not (track.is_sure and track.clear_looks)
-            and not any(track.shares_home_with(one) for one in self._sides)
-        ):
+        if not track.clarity and track.certainty < _SURE_AT_ONCE:  # an index alone, which may be half hidden
+            return False
+        is_astray = self._sides and not any(track.shares_home_with(one) for one in self._sides)
+        if is_astray and not (track.is_sure and track.clear_looks):
             return False
         if before and before.on_top >= track.on_top and track.slide(before) < UPON:  # it did not stay on that card
             return track.is_sure or (_is_steady(track) and (track.likeness(before) or 1) < _UNLIKE)
-        if after and after.first - track.first < _LANDING and track.certainty < _WELL_READ:
+        if after and after.first - track.first < _LANDING and track.certainty < WELL_READ:
             return False
         if _is_steady(track):
             return bool(self._sides) or not track.is_blank
@@ -164,7 +167,7 @@ class _Gap:
         """For how many cards there was time: by the dealer's rhythm, and since the card before was last in sight."""
         before, beat = self.before, self.beat
         if not before:
-            return 1 if self.after and track.certainty < _WELL_READ else math.inf
+            return 1 if self.after and track.certainty < WELL_READ else math.inf
         until = self.after.first if self.after else self.now + beat
         beats = (until - before.first) / beat - self.owed - _OFF_BEAT
         is_distinct = all(_is_distinct(track, one) for one in self._sides)
@@ -173,7 +176,7 @@ class _Gap:
         hidden_from = before.first + _ON_TOP * beat
         if track.slide(before) < UPON and before.on_top < track.on_top:
             hidden_from = max(before.on_top, before.first + _ON_TOP * beat / 2)
-        slack = _SLACK * is_distinct * (1 + (track.certainty > _WELL_READ))
+        slack = _SLACK * is_distinct * (1 + (track.certainty > WELL_READ))
         return math.floor(min(beats, (until - hidden_from - _BETWEEN_FRAMES) / beat + slack))
 
     @property

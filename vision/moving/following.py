@@ -8,16 +8,16 @@ from statistics import median
 
 from sweepkeeper.vision.faces.designs import NUMERAL
 from sweepkeeper.vision.moving.naming import averaged, blended, joined
-from sweepkeeper.vision.moving.tracks import UPON, Track
+from sweepkeeper.vision.moving.tracks import UPON, WELL_READ, Track
 
 # Cosines of embeddings. One card at rest gives 0.96 or more. Two give 0.5 or less, but up to 0.94 with like pips.
-_SAME, _ALIKE, _CLOSE, _AKIN, _UNLIKE = 0.95, 0.85, 0.75, 0.6, 0.4
+_VERY_SAME, _SAME, _ALIKE, _CLOSE, _AKIN, _UNLIKE = 0.97, 0.95, 0.85, 0.75, 0.6, 0.4
 _BORNE_OUT, _DISPUTED = 3, 0.25  # odds by their readings
 _IN_PLACE, _NEAR = 0.1, 0.35  # card widths
 _SQUARE_ON, _SKEWED = 0.08, 0.25  # radians
 _AT_ONCE, _LANDING = 0.15, 0.22  # seconds: nobody deals two cards so soon after each other
 _LATELY = 1.2
-_WELL_READ = 0.8
+_WITHIN_REACH = 3  # cards from the top of a heap
 _LARGER = 1.45
 _INDEPENDENT = 3  # looks at one card: later ones repeat their errors
 _OTHER_HUE = 30  # degrees
@@ -33,7 +33,7 @@ class Follower:
         self.best_looks: dict[int, int] = {}  # for each track that is new or better seen, the position of its look
         self.pan = 0j  # how far the picture moved, in card widths
         self._seen: dict[int, Track] = {}  # the clearest look at each
-        self._has_panned = False
+        self._buried, self._has_panned = _buried(tracks, is_heap), False
 
     def follow(self, looks: Sequence[Track]) -> None:
         known = [self._known(look) for look in looks]
@@ -53,7 +53,7 @@ class Follower:
 
     def _known(self, look: Track) -> int | None:
         """The track that it is by what it shows, wherever it lies."""
-        fits = {number: _fit(track, look) for number, track in self.tracks.items()}
+        fits = {number: _fit(track, look, number in self._buried) for number, track in self.tracks.items()}
         return max((number for number, fit in fits.items() if fit), key=fits.__getitem__, default=None)
 
     def _in_place(self, look: Track) -> int | None:
@@ -115,12 +115,13 @@ class Follower:
                 self.tracks[number] = replace(track, centre=centre, home=home, across=across, size=size)
 
 
-def without_doubles(tracks: Sequence[Track]) -> tuple[Track, ...]:
+def without_doubles(tracks: Sequence[Track], is_heap: bool) -> tuple[Track, ...]:
     """Better looks can show that two tracks are of one card. The earlier one stays."""
     kept: list[Track] = []
-    latest = max((track.last for track in tracks), default=0)
+    latest, buried = max((track.last for track in tracks), default=0), _buried(tracks, is_heap)
     for track in tracks:
-        twins = (at for at, other in enumerate(kept) if latest in (track.last, other.last) and _fit(other, track))
+        fresh = [(at, other) for at, other in enumerate(kept) if latest in (track.last, other.last)]
+        twins = (at for at, other in fresh if _fit(other, track, other.number in buried))
         if (twin := next(twins, None)) is None:
             kept.append(track)
         else:
@@ -128,22 +129,28 @@ def without_doubles(tracks: Sequence[Track]) -> tuple[Track, ...]:
     return tuple(kept)
 
 
-def _fit(track: Track, look: Track) -> float:
+def _buried(tracks: Sequence[Track], is_heap: bool) -> set[int]:
+    """The numbers of the cards that lie too deep to be seen again. A look that resembles one is of a look-alike."""
+    plain = [track for track in tracks if track.is_plain]
+    return {track.number for track in plain[:-_WITHIN_REACH] if track.was_covered and is_heap}
+
+
+def _fit(track: Track, look: Track, is_buried: bool) -> float:
     """Above 0 if they are plainly one card."""
     likeness, is_named_alike = track.likeness(look), bool(track.card) and track.card == look.card
     if is_named_alike and track.by_index and look.by_index:
         return 2
-    is_buried = track.was_covered and look.first - track.last > _LATELY  # so that the look may be of a look-alike
     if is_named_alike and likeness is None:
-        return min(track.certainty, look.certainty) > (_WELL_READ if is_buried else 0) and _is_of_a_size(track, look)
+        return min(track.certainty, look.certainty) > (WELL_READ if is_buried else 0) and _is_of_a_size(track, look)
     if not likeness:
         return 0
     if is_named_alike:
-        return 1 + likeness if likeness > (_UNLIKE, _CLOSE)[is_buried and not look.is_sure] else 0
+        return 1 + likeness if likeness > (_ALIKE if is_buried else _UNLIKE) else 0
     if track.is_blank or track.design == NUMERAL or _are_two(track, look):
         return 0
-    was_passed_on = not is_buried and track.slide(look) > UPON
-    return likeness if likeness > (_ALIKE if was_passed_on else _SAME) else 0
+    was_passed_on = look.first - track.last < _LATELY and track.slide(look) > UPON
+    has_moved = track.has_rested and not _is_in_place(track, look)
+    return likeness if likeness > (_ALIKE if was_passed_on else _VERY_SAME if has_moved else _SAME) else 0
 
 
 def _is_of_a_size(track: Track, look: Track) -> bool:

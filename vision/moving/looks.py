@@ -1,15 +1,14 @@
-"""Looks at the cards of one frame, with the scale and the kind of pack that the earlier frames showed."""
+"""Reads the cards of one frame, by the means that suit the kind of pack that the earlier frames showed."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import reduce
 from statistics import median
-from typing import NamedTuple
 
 import numpy as np
 
 from sweepkeeper.scorer.cards import ALL_CARDS, Card
 from sweepkeeper.vision.faces.designs import DESIGNS
-from sweepkeeper.vision.faces.detect import BEST_WIDTH, Face, Votes, cluster_votes, detect
 from sweepkeeper.vision.faces.numerals import read_numeral
 from sweepkeeper.vision.faces.pips import read_french
 from sweepkeeper.vision.faces.probabilities import is_latin_suited, is_settled
@@ -17,45 +16,23 @@ from sweepkeeper.vision.faces.ramp import ramp
 from sweepkeeper.vision.faces.recognise import Recognition, recognise
 from sweepkeeper.vision.faces.signs import flattened
 from sweepkeeper.vision.faces.spanish import with_margins
-from sweepkeeper.vision.faces.stacking import covers_of, distinct
 from sweepkeeper.vision.faces.survey import SeenFace, other_way_up
-from sweepkeeper.vision.geometry import (
-    SQUARE,
-    Array,
-    area,
-    dimensions,
-    homography,
-    shared_area,
-    transform_points,
-)
+from sweepkeeper.vision.geometry import SQUARE, Array, dimensions, homography, transform_points
 from sweepkeeper.vision.moving.corners import USUAL_RANK, Corner, corners_in, corners_on, own_corners
+from sweepkeeper.vision.moving.finding import Found, card_width_of, find_faces
 from sweepkeeper.vision.moving.naming import by_pattern, joined, with_recognition
 from sweepkeeper.vision.moving.tally import Tally
-from sweepkeeper.vision.moving.tracks import Track
-from sweepkeeper.vision.network import WEIGHTS, Network
+from sweepkeeper.vision.moving.tracks import UNREAD, WELL_READ, Track
 from sweepkeeper.vision.packs.pack import Pack
 from sweepkeeper.vision.packs.read import taught_probabilities
 from sweepkeeper.vision.patterns import family_of
 from sweepkeeper.vision.pyramid import ImagePyramid
 
-_CLEAR = 0.6  # the support of a face that nothing but a thumb covers
-_WHOLE = 0.65, 0.88  # between these, what is on it may have been misread
-_GLIMPSED = 0.3
-_IN_FRAME = 0.7
-_GRAZED = 0.15
-_LEAST_PROBABILITY = 0.65
-_BEST_WIDTH, _LARGEST_SIDE = 46, 448  # of a card and of the frame, in the pixels that the network sees
-_GUESSES = np.array([0.19, 0.32])  # card widths, as shares of the frame
-_A_FACE = 25  # votes
+_WHOLE, _LEAST_TRUST = (0.65, 0.88), 0.65  # with less support, part of what is printed on a face may be hidden
+_BEYOND_DOUBT = 0.995
 _SQUARISH, _OUT_OF_SHAPE = 1.3, 1.06
-_WELL_READ, _BEYOND_DOUBT = 0.8, 0.995
-_NARROWEST, _WIDEST = 0.62, 1.6  # of the usual width
 _SEVERAL = 3  # faces, for whose indices the whole frame is searched
-_ENOUGH = 2  # cards, to tell the kind of pack
-_MOST = 0.75
-_NOTHING = np.zeros(len(ALL_CARDS), np.float32)
-
-_detector = Network(WEIGHTS / "deal_detector.onnx")
+_ENOUGH, _MOST = 2, 0.75  # of the cards so far, to tell the kind of pack
 
 
 @dataclass(frozen=True)
@@ -64,169 +41,109 @@ class Look:
     quad: Array  # upright, as far as is known
 
 
-class _Seen(NamedTuple):
-    face: Face
-    covers: list[Array]
-    clarity: float
-    is_on_top: bool  # and in the frame. A hand may be on it
-    is_clear: bool
-
-
 class View:
-    """The faces in one frame."""
+    """The faces and the indices in one frame."""
 
     def __init__(self, frame: Array, seconds: float, tally: Tally, pack: Pack | None) -> None:
         self.photo, self.seconds, self.tally, self.pack = ImagePyramid(frame), seconds, tally, pack
-        self.votes = self._votes()
-        faces = [face for face in distinct(cluster_votes(self.votes)) if self._may_be_a_card(face)]
-        above = covers_of(faces, self.votes)
-        self.faces = [self._seen(face, [faces[at] for at in uppers]) for face, uppers in zip(faces, above, strict=True)]
-        self.corners: list[Corner] = []
-
-    def _votes(self) -> Votes:
-        """Until a card has shown its width, the guess is taken at which the network is surest."""
-        side, known = max(self.photo.width, self.photo.height), self.tally.card_width
-        if known and self.tally.is_spread:  # as in a photo, where cards lie half covered
-            return detect(self.photo, min(BEST_WIDTH / known, 1))
-        scales = [min(_BEST_WIDTH / width, _LARGEST_SIDE / side) for width in ([known] if known else _GUESSES * side)]
-        return max((detect(self.photo, scale, _detector) for scale in scales), key=_precision)
-
-    def _may_be_a_card(self, face: Face) -> bool:
-        width = dimensions(face.quad)[0]
-        is_card_sized = _NARROWEST < width / (self.tally.card_width or width) < _WIDEST
-        return face.support > _GLIMPSED and face.probability > _LEAST_PROBABILITY and is_card_sized
-
-    def _seen(self, face: Face, covers: list[Face]) -> _Seen:
-        whole, better = max(area(face.quad), 1), [cover.quad for cover in covers if cover.support > face.support]
-        in_frame = shared_area(face.quad, self.photo.corners) / whole
-        is_on_top = in_frame > _IN_FRAME and sum(shared_area(face.quad, quad) for quad in better) < _GRAZED * whole
-        is_clear = is_on_top and face.support > _CLEAR
-        clarity = min(face.support, 1) * in_frame * face.probability
-        return _Seen(face, better if is_clear else [cover.quad for cover in covers], clarity, is_on_top, is_clear)
-
-    @cached_property
-    def card_width(self) -> float | None:
-        """In pixels."""
-        faces = [seen for seen in self.faces if seen.is_clear] or self.faces
-        return median(dimensions(seen.face.quad)[0] for seen in faces) if faces else None
+        plain = [track for track in tally.tracks if track.is_plain]
+        self._is_indexed = sum(track.by_index for track in plain) >= max(_ENOUGH, _MOST * len(plain))
+        self._has_numerals = sum(track.hue is not None for track in plain) >= _ENOUGH
+        self.votes, self.faces = find_faces(self.photo, tally)
+        self.card_width = card_width_of(self.faces)
+        self._wanted = [found for found in self.faces if found.is_on_top or not tally.is_heap]
+        self.corners = [corner for corner in self._corners() if corner.lies_within(self.photo)]
 
     def looks(self) -> list[Look]:
-        """On a heap only the top faces are read. Elsewhere so are covered ones, and indices that show alone."""
-        tally, width = self.tally, self.card_width
-        wanted = [seen for seen in self.faces if seen.is_on_top or not tally.is_heap]
-        if not wanted or not width:
-            return []
-        self.corners = [corner for corner in self._corners(wanted, width) if corner.lies_within(self.photo)]
-        known = {int(track.cards.argmax()): track.was_covered for track in tally.tracks if track.card}
+        """On a heap only the top faces are read. Elsewhere so are covered ones."""
+        covered = {int(track.cards.argmax()): track.was_covered for track in self.tally.tracks if track.card}
         looks, loose = [], self.corners
-        for seen in wanted:
-            own = own_corners(seen.face.quad, loose, known if seen.is_on_top else {})
-            if not own and seen.is_on_top:
-                own = [one for one in loose if one.is_sure and not known.get(one.card) and one.lies_on(seen.face.quad)][
-                    :1
-                ]
+        for found in self._wanted:
+            own = _corners_of(found, loose, covered)
             loose = [corner for corner in loose if corner not in own]
-            looks.append(self._look(seen, own))
-        if tally.is_heap:
-            loose = [corner for corner in loose if corner.is_sure and not known.get(corner.card)]
-        looks += [self._look_at_index(corner, width) for corner in loose]
+            looks.append(self._look(found, own))
+        if self.tally.is_heap:
+            loose = [corner for corner in loose if corner.is_sure and not covered.get(corner.card)]
+        looks += [self._look_at_index(corner, self.card_width or 0) for corner in loose]
         return [look for look in looks if look.track.on_top >= 0 or look.track.is_read]
 
-    def _corners(self, faces: list[_Seen], card_width: float) -> list[Corner]:
-        rank_height = self.tally.rank_height or USUAL_RANK
-        if self.pack or self._is_unindexed() or self._has_numerals():
+    def _corners(self) -> list[Corner]:
+        sure = [track.by_index for track in self.tally.tracks if track.is_sure]
+        has_none = family_of(self.tally.pattern) == "italian" or (len(sure) > 2 * _ENOUGH and not any(sure))
+        if self.pack or has_none or self._has_numerals or not self.card_width:
             return []
-        if self.tally.is_heap or len(faces) < _SEVERAL:
-            return [corner for seen in faces for corner in corners_on(self.photo, seen.face.quad, rank_height)]
-        return corners_in(self.photo, card_width * rank_height)
+        rank_height = self.tally.rank_height or USUAL_RANK
+        if self.tally.is_heap or len(self._wanted) < _SEVERAL:
+            return [one for found in self._wanted for one in corners_on(self.photo, found.face.quad, rank_height)]
+        return corners_in(self.photo, self.card_width * rank_height)
 
-    def _is_indexed(self) -> bool:
-        plain = [track.by_index for track in self.tally.tracks if track.is_plain]
-        return sum(plain) >= max(_ENOUGH, _MOST * len(plain))
-
-    def _is_unindexed(self) -> bool:
-        read = [track.by_index for track in self.tally.tracks if track.is_sure]
-        return family_of(self.tally.pattern) == "italian" or (len(read) > 2 * _ENOUGH and not any(read))
-
-    def _look(self, seen: _Seen, corners: list[Corner]) -> Look:
-        face, covers = seen.face, seen.covers
-        track = self._track(face.quad, seen.clarity, seen.is_on_top, seen.is_clear)
+    def _look(self, found: Found, corners: list[Corner]) -> Look:
+        track = self._track_at(found.face.quad, found.clarity, found.is_on_top, found.is_clear)
         if corners:
             track = _with_printed(track, reduce(joined, (corner.cards for corner in corners)), by_index=True)
         is_known = track.is_sure and any(track.card == other.card and other.design for other in self.tally.tracks)
-        if self._is_indexed() and (is_known or not seen.is_on_top):
-            return Look(replace(track, clarity=track.clarity + _WELL_READ * track.certainty), face.quad)
-        recognition = recognise(self.photo, [face.quad], [covers], self.votes)[0]
-        is_latin = is_latin_suited(recognition) > 0.5 and not self._is_indexed()
+        if self._is_indexed and (is_known or not found.is_on_top):
+            return Look(replace(track, clarity=track.clarity + WELL_READ * track.certainty), found.face.quad)
+        recognition = self._recognised(found, [found.face.quad])[0]
         is_slight = is_known or len(corners) == 1 or track.certainty < _BEYOND_DOUBT
-        if track.by_index and (track.certainty < _WELL_READ or _belies(recognition, track, is_latin, is_slight)):
-            track = _with_printed(track, _NOTHING)
-        if not track.by_index and not is_settled(recognition) and seen.is_clear and not self._has_numerals():
-            recognition = self._looked_at_again(seen, recognition)
+        is_latin = is_latin_suited(recognition) > 0.5 and not self._is_indexed
+        if track.by_index and (track.certainty < WELL_READ or _belies(recognition, track, is_latin, is_slight)):
+            track = _with_printed(track, UNREAD)
+        if not track.by_index and not is_settled(recognition) and found.is_clear and not self._has_numerals:
+            recognition = self._looked_at_again(found, recognition)
         clarity, proportions = track.clarity + float(recognition.cosines.max()), _proportions(recognition.quad)
         track = replace(with_recognition(track, recognition), clarity=clarity, proportions=proportions)
         if not track.by_index:
-            track = self._without_index(track, SeenFace(face, recognition, covers, False, False), is_latin)
-        if seen.is_clear and track.printed.any() and track.certainty < _BEYOND_DOUBT:
-            track = replace(
-                track,
-                printed=track.printed * (whole := ramp(face.support, *_WHOLE, floor=0.65)),
-                cards=track.cards * whole,
-            )
+            track = self._without_index(track, SeenFace(found.face, recognition, found.covers, False, False), is_latin)
+        if found.is_clear and track.printed.any() and track.certainty < _BEYOND_DOUBT:
+            trust = ramp(found.face.support, *_WHOLE, floor=_LEAST_TRUST)
+            track = _with_printed(track, trust * track.printed, track.by_index, track.hue)
         return Look(track, recognition.quad)
 
-    def _looked_at_again(self, seen: _Seen, first: Recognition) -> Recognition:
+    def _recognised(self, found: Found, quads: list[Array]) -> list[Recognition]:
+        return recognise(self.photo, quads, [found.covers] * len(quads), self.votes)
+
+    def _looked_at_again(self, found: Found, first: Recognition) -> Recognition:
         """With the outline that the first look gave, and then with others if that is out of shape."""
-        quad = other_way_up(first.quad, seen.face.quad)
-        again = first.averaged(recognise(self.photo, [quad], [seen.covers], self.votes)[0])
+        again = first.averaged(self._recognised(found, [other_way_up(first.quad, found.face.quad)])[0])
         usual = [track.proportions for track in self.tally.tracks if track.proportions and track.is_plain]
         quads = [] if is_settled(again) else _other_outlines(again.quad, median(usual) if usual else None)
-        others = recognise(self.photo, quads, [seen.covers] * len(quads), self.votes)
-        return max([again, *others], key=lambda one: one.cosines.max())
-
-    def _has_numerals(self) -> bool:
-        return sum(track.hue is not None for track in self.tally.tracks if track.is_plain) >= _ENOUGH
+        return max([again, *self._recognised(found, quads)], key=lambda one: one.cosines.max())
 
     def _without_index(self, track: Track, seen: SeenFace, is_latin: bool) -> Track:
-        pattern, named = by_pattern([*self.tally.tracks, track])
-        track, cards = named[-1], named[-1].cards
+        """By its pattern, and by whatever else the pack offers: taught pictures, margins, a numeral or pips."""
+        pattern, (*_, track) = by_pattern([*self.tally.tracks, track])
         if self.pack:
-            known = cards if family_of(pattern) == "italian" else _NOTHING
+            known = track.cards if family_of(pattern) == "italian" else UNREAD
             return _with_printed(track, taught_probabilities(self.photo, self.votes, seen, known, self.pack))
         if pattern == "spanish":
-            return _with_printed(track, with_margins(self.photo, seen.recognition.quad, seen.covers, cards))
-        has_numerals = self._has_numerals()
-        if not has_numerals and (is_latin or track.is_sure or self._is_indexed()):
+            return _with_printed(track, with_margins(self.photo, seen.recognition.quad, seen.covers, track.cards))
+        is_known = any(other.is_sure and other.card == track.card for other in self.tally.tracks[-_SEVERAL:])
+        needs_no_signs = is_latin or is_known or track.is_sure or (track.is_court and pattern) or self._is_indexed
+        if needs_no_signs and not self._has_numerals:
             return track
-        quad = seen.recognition.quad
-        flat = flattened(self.photo, self.votes, quad, seen.covers)
-        pips = _NOTHING if has_numerals else _as_vector(read_french(*flat))
-        if pips.sum() < 0.5 and (numeral := read_numeral(*flat, is_expected=has_numerals)):
+        flat = flattened(self.photo, self.votes, seen.recognition.quad, seen.covers)
+        pips = UNREAD if self._has_numerals else _as_vector(read_french(*flat))
+        if pips.sum() < 0.5 and (numeral := read_numeral(*flat, is_expected=self._has_numerals)):
             return _with_printed(track, _as_vector(numeral.probabilities([])), hue=numeral.hue)
-        return _with_printed(track, joined(pips, cards)) if pips.max() > _WELL_READ and not track.is_court else track
+        return _with_printed(track, joined(pips, track.cards)) if pips.max() > WELL_READ else track
 
     def _look_at_index(self, corner: Corner, card_width: float) -> Look:
         quad = corner.card_outline(card_width)
-        return Look(_with_printed(self._track(quad, 0, False, False), corner.cards, by_index=True), quad)
+        return Look(_with_printed(self._track_at(quad, 0, False, False), corner.cards, by_index=True), quad)
 
-    def _track(self, quad: Array, clarity: float, is_on_top: bool, is_clear: bool) -> Track:
+    def _track_at(self, quad: Array, clarity: float, is_on_top: bool, is_clear: bool) -> Track:
         centre, across = complex(*quad.mean(axis=0)), complex(*(quad[1] + quad[2] - quad[0] - quad[3])) / 2
-        none, times = np.zeros(0, np.int8), (self.seconds, self.seconds, self.seconds if is_on_top else -1)
-        return Track(
-            0,
-            centre,
-            centre,
-            across,
-            abs(across),
-            *times,
-            clarity,
-            none,
-            none,
-            none,
-            _NOTHING,
-            _NOTHING,
-            clear_looks=int(is_clear),
-        )
+        track = Track.at(centre, across, self.seconds)
+        return replace(track, on_top=self.seconds if is_on_top else -1, clarity=clarity, clear_looks=int(is_clear))
+
+
+def _corners_of(found: Found, corners: list[Corner], covered: Mapping[int, bool]) -> list[Corner]:
+    """A top face that has none where its corners seem to be takes any new one that lies on it."""
+    if not found.is_on_top:
+        return own_corners(found.face.quad, corners, {})
+    new = (one for one in corners if one.is_sure and not covered.get(one.card) and one.lies_on(found.face.quad))
+    return own_corners(found.face.quad, corners, covered) or list(new)[:1]
 
 
 def _proportions(quad: Array) -> float:
@@ -242,11 +159,6 @@ def _other_outlines(quad: Array, usual_proportions: float | None) -> list[Array]
         part = np.minimum((excess, 1 / excess), 1)
         outlines += [transform_points(SQUARE * part + end * (1 - part), homography(SQUARE, quad)) for end in (0, 1)]
     return outlines
-
-
-def _precision(votes: Votes) -> float:
-    best = np.sort(votes.probabilities / votes.errors)[::-1]
-    return float(best[:_A_FACE].sum())
 
 
 def _belies(recognition: Recognition, track: Track, is_latin: bool, is_slight: bool) -> bool:

@@ -60,7 +60,7 @@ def watch(frame: Array, seconds: float, tally: Tally, pack: Pack | None = None) 
     width, ranks = view.card_width, [corner.size for corner in view.corners if corner.is_sure]
     after = replace(
         tally,
-        tracks=without_doubles(named),
+        tracks=without_doubles(named, tally.is_heap),
         numbered=follower.numbered,
         seconds=seconds,
         rank_height=float(np.median(ranks)) / width if ranks and width else tally.rank_height,

@@ -1,7 +1,7 @@
 """Picks the frames that are worth reading, from a small copy of each. static/live/stills.js does the same on a phone.
 
 A hand is nearly always moving somewhere, so the whole picture is seldom still. A frame is taken when some patch of
-paper has changed since the last one, and has come to rest.
+paper has changed since the last one, and has come to rest, or else when the whole picture has calmed.
 """
 
 import cv2

@@ -14,6 +14,8 @@ from sweepkeeper.vision.faces.designs import DESIGNS, NO_FACE, Design
 Vector = NDArray[Any]
 
 UPON = 0.8  # card widths between two cards, one of which hides most of the other
+WELL_READ = 0.8
+UNREAD = np.zeros(len(ALL_CARDS), np.float32)
 
 _NAMED, _SURE = 0.6, 0.95
 _COURTS = np.array([[card.suit == suit and card.rank in "JQK" for card in ALL_CARDS] for suit in "CDHS"], np.float32)
@@ -46,6 +48,12 @@ class Track:
     was_covered: bool = False
     was_lifted: bool = False  # off the heap, unread, to be shown again
     is_out: bool = False  # the player took it out
+
+    @classmethod
+    def at(cls, centre: complex, across: complex, seconds: float) -> "Track":
+        """One look, with nothing known yet but its place."""
+        none = np.zeros(0, np.int8)
+        return cls(0, centre, centre, across, abs(across), seconds, seconds, -1, 0, none, none, none, UNREAD, UNREAD)
 
     @cached_property
     def certainty(self) -> float:

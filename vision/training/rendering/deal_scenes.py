@@ -67,9 +67,8 @@ class DealRenderer(FaceRenderer):
     def _ground(self) -> Array:
         rng = self.rng
         if rng.random() < 0.12:
-            return np.rot90(self.cloths[rng.integers(len(self.cloths))], rng.integers(4))[
-                ..., rng.permutation(3)
-            ].copy()
+            turned = np.rot90(self.cloths[rng.integers(len(self.cloths))], int(rng.integers(4)))
+            return np.ascontiguousarray(turned[..., rng.permutation(3)])
         if rng.random() < 0.18:
             return np.full((_DRAWN, _DRAWN, 3), rng.choice((rng.uniform(8, 45), rng.uniform(185, 240))), np.uint8)
         return self.grounds.ground(_DRAWN)

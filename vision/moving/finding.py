@@ -1,0 +1,68 @@
+"""Finds the faces in one frame, and how much of each shows."""
+
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+
+from sweepkeeper.vision.faces.detect import BEST_WIDTH, Face, Votes, cluster_votes, detect
+from sweepkeeper.vision.faces.stacking import covers_of, distinct
+from sweepkeeper.vision.geometry import Array, area, dimensions, shared_area
+from sweepkeeper.vision.moving.tally import Tally
+from sweepkeeper.vision.network import WEIGHTS, Network
+from sweepkeeper.vision.pyramid import ImagePyramid
+
+_DEALT_WIDTH, _LARGEST_SIDE = 46, 448  # of a card and of the frame, in the pixels that the network sees
+_GUESSES = 0.19, 0.32  # card widths, as shares of the frame
+_A_FACE = 25  # votes
+_GLIMPSED, _CLEAR = 0.3, 0.6  # support. Nothing but a thumb covers a clear face
+_LEAST_PROBABILITY = 0.65
+_NARROWEST, _WIDEST = 0.62, 1.6  # of the usual width
+_IN_FRAME, _GRAZED = 0.7, 0.15  # of a face's area
+
+_detector = Network(WEIGHTS / "deal_detector.onnx")
+
+
+class Found(NamedTuple):
+    face: Face
+    covers: list[Array]
+    clarity: float
+    is_on_top: bool  # and in the frame. A hand may be on it
+    is_clear: bool
+
+
+def find_faces(photo: ImagePyramid, tally: Tally) -> tuple[Votes, list[Found]]:
+    votes = _votes(photo, tally)
+    faces = [face for face in distinct(cluster_votes(votes)) if _may_be_a_card(face, tally.card_width)]
+    above = zip(faces, covers_of(faces, votes), strict=True)
+    return votes, [_found(photo, face, [faces[upper] for upper in uppers]) for face, uppers in above]
+
+
+def card_width_of(faces: list[Found]) -> float | None:
+    """In pixels."""
+    best = [found for found in faces if found.is_clear] or faces
+    return median(dimensions(found.face.quad)[0] for found in best) if best else None
+
+
+def _votes(photo: ImagePyramid, tally: Tally) -> Votes:
+    """Until a card has shown its width, the guess is taken at which the network is surest."""
+    side, known = max(photo.width, photo.height), tally.card_width
+    if known and tally.is_spread:  # cards lie half covered there, as in a photo
+        return detect(photo, min(BEST_WIDTH / known, 1))
+    widths = [known] if known else [guess * side for guess in _GUESSES]
+    tries = (detect(photo, min(_DEALT_WIDTH / width, _LARGEST_SIDE / side), _detector) for width in widths)
+    return max(tries, key=lambda votes: float(np.sort(votes.probabilities / votes.errors)[-_A_FACE:].sum()))
+
+
+def _may_be_a_card(face: Face, usual_width: float | None) -> bool:
+    is_card_sized = not usual_width or _NARROWEST < dimensions(face.quad)[0] / usual_width < _WIDEST
+    return face.support > _GLIMPSED and face.probability > _LEAST_PROBABILITY and is_card_sized
+
+
+def _found(photo: ImagePyramid, face: Face, covers: list[Face]) -> Found:
+    whole, better = max(area(face.quad), 1), [cover.quad for cover in covers if cover.support > face.support]
+    in_frame = shared_area(face.quad, photo.corners) / whole
+    is_on_top = in_frame > _IN_FRAME and sum(shared_area(face.quad, quad) for quad in better) < _GRAZED * whole
+    is_clear = is_on_top and face.support > _CLEAR
+    clarity = min(face.support, 1) * in_frame * face.probability
+    return Found(face, better if is_clear else [cover.quad for cover in covers], clarity, is_on_top, is_clear)
