@@ -3,14 +3,15 @@
 import json
 import shutil
 import subprocess
-from itertools import pairwise
 from pathlib import Path
+from urllib.parse import quote
 
 import cv2
 import pytest
 
 from sweepkeeper.scorer.cards import ALL_CARDS, ITALIAN_DECK, Card
 from sweepkeeper.tests.dealing import FRAME_RATE, clear_deal, packs
+from sweepkeeper.tests.dealing.clear import CARRIED
 from sweepkeeper.tests.dealing.rendered import RenderedDeal
 from sweepkeeper.tests.dealing.variety import Variety
 from sweepkeeper.tests.vision.packs import drawn, printed
@@ -21,7 +22,8 @@ from sweepkeeper.vision.moving.tally import Tally
 from sweepkeeper.vision.packs.pack import teaching_order
 from sweepkeeper.vision.training.rendering.rng import Rng
 
-PILE = "7D AS 4H 2C 6S 3D"
+PILE = "7D AS 4H 2C 5S 3D"
+USUAL = {"pace": 2.0, "phone": "held", "distance": "middle", "rate": 20, "habit": "none", "other": "none"}
 STILLS = Path(__file__).resolve().parents[2] / "static/live/stills.js"
 
 
@@ -57,14 +59,14 @@ def read(frames, pack=None):
         {"gesture": "dealt", "pace": 3.0, "heap": "neat", "phone": "above"},
         {"gesture": "turned", "habit": "lays twice", "phone": "propped"},
         {"gesture": "dealt face up", "habit": "squares", "heap": "loose"},
-        {"gesture": "dealt", "other": "face up", "light": "dim"},
+        {"gesture": "turned", "other": "face up", "light": "dim"},
         {"gesture": "thumbed", "light": "changing"},
         {"gesture": "spread"},
     ],
     ids=lambda manner: " ".join(map(str, manner.values())),
 )
 def test_each_card_counts_once_however_it_is_shown(manner):
-    variety = Variety.drawn(Rng(1), **{"pace": 2.0, "rate": 15, "drops": "none", "other": "none"} | manner)
+    variety = Variety.drawn(Rng(1), **USUAL | manner)
     deal = RenderedDeal([*map(Card.of, PILE.split())], 1, packs.indexed_pack(1), ALL_CARDS[-3:], variety)
     assert read(deal) == (set(PILE.split()), 0)
 
@@ -130,10 +132,9 @@ def test_a_bare_table_gives_no_card_and_few_frames():
     assert counted(frames) == []
 
 
-def test_every_card_has_a_frame_in_which_it_lies_still():
-    frames = clear_deal(PILE, 3)
-    at_rest = {id(frame) for frame, again in pairwise(frames) if frame is again}
-    assert len(at_rest & {id(frame) for _, frame in picked(frames)}) == 7
+def test_at_three_cards_a_second_each_has_a_frame_between_its_landing_and_the_next():
+    times = [divmod(3 * (seconds - 0.5), 1) for seconds, _ in picked(clear_deal(PILE, 3, before=0.5))]
+    assert {number for number, share in times if share > CARRIED} >= set(range(6))
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")
@@ -143,7 +144,7 @@ def test_the_page_picks_the_same_frames_as_the_command(tmp_path):
     (path := tmp_path / "thumbs.json").write_text(json.dumps([(at, thumb.ravel().tolist()) for at, thumb in thumbs]))
     script = f"""
         import {{ readFileSync }} from "node:fs";
-        import {{ Stills }} from "{STILLS.as_uri()}";
+        const {{ Stills }} = await import("data:text/javascript,{quote(STILLS.read_text())}");
         const [stills, thumbs] = [new Stills(), JSON.parse(readFileSync(process.argv[1]))];
         const picked = thumbs.map(([at, greys]) => stills.offer(greys.flatMap((v) => [v, v, v, 255]), at));
         console.log(JSON.stringify(picked));

@@ -42,7 +42,7 @@ def lie_side_by_side(tracks: Sequence[Track]) -> bool:
 def _sorted_out(tracks: Sequence[Track]) -> tuple[list[Track], list[Track]]:
     """The firm tracks and the faint ones, in order of arrival."""
     plain = [track for track in tracks if track.is_plain]
-    usual = median(track.size for track in plain) if plain else None
+    usual = median(track.size for track in [one for one in plain if one.was_covered] or plain) if plain else None
     tracks = sorted((track for track in tracks if _is_card_sized(track, usual)), key=lambda track: track.first)
     is_known = 2 * sum(track.is_read for track in plain) > len(plain)
     firm = {track.number: track for track in tracks if _is_firm(track, tracks) or (track.is_plain and not is_known)}
@@ -106,14 +106,13 @@ def on_a_heap(tracks: Sequence[Track], now: float) -> dict[int, float]:
 def _lies_apart(track: Track, firm: list[Track]) -> bool:
     """Whether it stayed in sight while the heap grew beside it, as the top of another pile does."""
     beside = sum(track.first <= other.first <= track.on_top and track.slide(other) > UPON for other in firm)
-    is_on_the_heap = any(track.shares_home_with(other) for other in firm[-_OFTEN:] if other is not track)
-    return beside > _A_HEAP * (1 + track.was_covered) and not is_on_the_heap
+    return beside > _A_HEAP and sum(track.shares_home_with(other) for other in firm if other is not track) < _A_HEAP
 
 
 def _repeats(track: Track, before: Track, beat: float) -> bool:
-    """Whether an unnamed card is the one before it, seen otherwise: it is like it, and came too soon."""
-    is_soon = track.first - before.first < _TOO_SOON * beat
-    return is_soon and not track.card and not before.card and not _is_distinct(track, before)
+    """Whether an unnamed card is the one before it, seen otherwise: it is like it, and had no time of its own."""
+    is_untimely = track.first - before.first < _TOO_SOON * beat or track.on_top < before.on_top
+    return is_untimely and not track.card and not before.card and not _is_distinct(track, before)
 
 
 def _is_read_often(track: Track) -> bool:
@@ -199,12 +198,15 @@ def _is_steady(track: Track) -> bool:
 
 def _is_distinct(track: Track, other: Track) -> bool:
     likeness = track.likeness(other)
+    if track.card and other.card:
+        return track.card != other.card
     return track.odds(other) < 1 or (track.is_blank if likeness is None else likeness < _ALIKE)
 
 
 def _differ(one: Track, other: Track, beat: float) -> bool:
     """Whether two faint tracks are of two cards."""
-    return abs(one.first - other.first) > _ON_TOP * beat and (_is_distinct(one, other) or not one.is_read)
+    beats = abs(one.first - other.first) / beat
+    return beats > _NO_ROOM or (beats > _ON_TOP and (_is_distinct(one, other) or not one.is_read))
 
 
 def _merit(track: Track) -> float:

@@ -14,28 +14,32 @@ from sweepkeeper.vision.pyramid import ImagePyramid
 
 _DEALT_WIDTH, _LARGEST_SIDE = 46, 448  # of a card and of the frame, in the pixels that the network sees
 _GUESSES = 0.19, 0.32  # card widths, as shares of the frame
-_A_FACE = 25  # votes
 _GLIMPSED, _CLEAR = 0.3, 0.6  # support. Nothing but a thumb covers a clear face
 _LEAST_PROBABILITY = 0.65
 _NARROWEST, _WIDEST = 0.62, 1.6  # of the usual width
-_IN_FRAME, _GRAZED = 0.7, 0.15  # of a face's area
+_IN_FRAME, _GRAZED, _SAME_FACE = 0.7, 0.15, 0.6  # of a face's area
 
 _detector = Network(WEIGHTS / "deal_detector.onnx")
 
 
 class Found(NamedTuple):
     face: Face
+    votes: Votes
     covers: list[Array]
     clarity: float
     is_on_top: bool  # and in the frame. A hand may be on it
     is_clear: bool
 
 
-def find_faces(photo: ImagePyramid, tally: Tally) -> tuple[Votes, list[Found]]:
-    votes = _votes(photo, tally)
-    faces = [face for face in distinct(cluster_votes(votes)) if _may_be_a_card(face, tally.card_width)]
-    above = zip(faces, covers_of(faces, votes), strict=True)
-    return votes, [_found(photo, face, [faces[upper] for upper in uppers]) for face, uppers in above]
+def find_faces(photo: ImagePyramid, tally: Tally) -> list[Found]:
+    """Until the cards have shown their width, two are tried. Where both find a face, the surer one is kept."""
+    side, known = max(photo.width, photo.height), tally.card_width
+    if known and tally.is_spread:  # cards lie half covered there, as in a photo
+        return _faces(photo, detect(photo, min(BEST_WIDTH / known, 1)), known)
+    widths = [known] if known else [guess * side for guess in _GUESSES]
+    tries = (detect(photo, min(_DEALT_WIDTH / width, _LARGEST_SIDE / side), _detector) for width in widths)
+    faces = [found for votes in tries for found in _faces(photo, votes, known)]
+    return [found for found in faces if not any(_supplants(other, found) for other in faces)]
 
 
 def card_width_of(faces: list[Found]) -> float | None:
@@ -44,14 +48,21 @@ def card_width_of(faces: list[Found]) -> float | None:
     return median(dimensions(found.face.quad)[0] for found in best) if best else None
 
 
-def _votes(photo: ImagePyramid, tally: Tally) -> Votes:
-    """Until a card has shown its width, the guess is taken at which the network is surest."""
-    side, known = max(photo.width, photo.height), tally.card_width
-    if known and tally.is_spread:  # cards lie half covered there, as in a photo
-        return detect(photo, min(BEST_WIDTH / known, 1))
-    widths = [known] if known else [guess * side for guess in _GUESSES]
-    tries = (detect(photo, min(_DEALT_WIDTH / width, _LARGEST_SIDE / side), _detector) for width in widths)
-    return max(tries, key=lambda votes: float(np.sort(votes.probabilities / votes.errors)[-_A_FACE:].sum()))
+def _faces(photo: ImagePyramid, votes: Votes, usual_width: float | None) -> list[Found]:
+    faces = [face for face in distinct(cluster_votes(votes)) if _may_be_a_card(face, usual_width)]
+    above = zip(faces, covers_of(faces, votes), strict=True)
+    return [_found(photo, face, votes, [faces[upper] for upper in uppers]) for face, uppers in above]
+
+
+def _supplants(one: Found, other: Found) -> bool:
+    if one.votes is other.votes or _sureness(one) <= _sureness(other):
+        return False
+    quads = one.face.quad, other.face.quad
+    return shared_area(*quads) > _SAME_FACE * min(map(area, quads))
+
+
+def _sureness(found: Found) -> float:
+    return found.clarity / float(np.average(found.votes.errors, weights=found.face.voters))
 
 
 def _may_be_a_card(face: Face, usual_width: float | None) -> bool:
@@ -59,10 +70,10 @@ def _may_be_a_card(face: Face, usual_width: float | None) -> bool:
     return face.support > _GLIMPSED and face.probability > _LEAST_PROBABILITY and is_card_sized
 
 
-def _found(photo: ImagePyramid, face: Face, covers: list[Face]) -> Found:
+def _found(photo: ImagePyramid, face: Face, votes: Votes, covers: list[Face]) -> Found:
     whole, better = max(area(face.quad), 1), [cover.quad for cover in covers if cover.support > face.support]
     in_frame = shared_area(face.quad, photo.corners) / whole
     is_on_top = in_frame > _IN_FRAME and sum(shared_area(face.quad, quad) for quad in better) < _GRAZED * whole
     is_clear = is_on_top and face.support > _CLEAR
     clarity = min(face.support, 1) * in_frame * face.probability
-    return Found(face, better if is_clear else [cover.quad for cover in covers], clarity, is_on_top, is_clear)
+    return Found(face, votes, better if is_clear else [cover.quad for cover in covers], clarity, is_on_top, is_clear)

@@ -8,7 +8,6 @@ from statistics import median
 import numpy as np
 
 from sweepkeeper.scorer.cards import ALL_CARDS, Card
-from sweepkeeper.vision.faces.designs import DESIGNS
 from sweepkeeper.vision.faces.numerals import read_numeral
 from sweepkeeper.vision.faces.pips import read_french
 from sweepkeeper.vision.faces.probabilities import is_latin_suited, is_settled
@@ -30,9 +29,10 @@ from sweepkeeper.vision.pyramid import ImagePyramid
 
 _WHOLE, _LEAST_TRUST = (0.65, 0.88), 0.65  # with less support, part of what is printed on a face may be hidden
 _BEYOND_DOUBT = 0.995
+_UNLIKE = 0.25  # the cosine of two embeddings
 _SQUARISH, _OUT_OF_SHAPE = 1.3, 1.06
 _SEVERAL = 3  # faces, for whose indices the whole frame is searched
-_ENOUGH, _MOST = 2, 0.75  # of the cards so far, to tell the kind of pack
+_ENOUGH, _MOST = 2, 0.7  # of the cards so far, to tell the kind of pack
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,10 @@ class View:
 
     def __init__(self, frame: Array, seconds: float, tally: Tally, pack: Pack | None) -> None:
         self.photo, self.seconds, self.tally, self.pack = ImagePyramid(frame), seconds, tally, pack
-        plain = [track for track in tally.tracks if track.is_plain]
+        plain = [track for track in tally.tracks if track.is_plain and track.is_read]
         self._is_indexed = sum(track.by_index for track in plain) >= max(_ENOUGH, _MOST * len(plain))
         self._has_numerals = sum(track.hue is not None for track in plain) >= _ENOUGH
-        self.votes, self.faces = find_faces(self.photo, tally)
+        self.faces = find_faces(self.photo, tally)
         self.card_width = card_width_of(self.faces)
         self._wanted = [found for found in self.faces if found.is_on_top or not tally.is_heap]
         self.corners = [corner for corner in self._corners() if corner.lies_within(self.photo)]
@@ -81,27 +81,27 @@ class View:
         track = self._track_at(found.face.quad, found.clarity, found.is_on_top, found.is_clear)
         if corners:
             track = _with_printed(track, reduce(joined, (corner.cards for corner in corners)), by_index=True)
-        is_known = track.is_sure and any(track.card == other.card and other.design for other in self.tally.tracks)
-        if self._is_indexed and (is_known or not found.is_on_top):
+        same = (other for other in self.tally.tracks if track.is_sure and other.card == track.card and other.design)
+        earlier = next(same, None)
+        if self._is_indexed and ((earlier and len(corners) > 1) or not found.is_on_top):
             return Look(replace(track, clarity=track.clarity + WELL_READ * track.certainty), found.face.quad)
         recognition = self._recognised(found, [found.face.quad])[0]
-        is_slight = is_known or len(corners) == 1 or track.certainty < _BEYOND_DOUBT
         is_latin = is_latin_suited(recognition) > 0.5 and not self._is_indexed
-        if track.by_index and (track.certainty < WELL_READ or _belies(recognition, track, is_latin, is_slight)):
+        if track.by_index and _is_belied(with_recognition(track, recognition), recognition, corners, earlier, is_latin):
             track = _with_printed(track, UNREAD)
         if not track.by_index and not is_settled(recognition) and found.is_clear and not self._has_numerals:
             recognition = self._looked_at_again(found, recognition)
         clarity, proportions = track.clarity + float(recognition.cosines.max()), _proportions(recognition.quad)
         track = replace(with_recognition(track, recognition), clarity=clarity, proportions=proportions)
         if not track.by_index:
-            track = self._without_index(track, SeenFace(found.face, recognition, found.covers, False, False), is_latin)
+            track = self._without_index(track, found, recognition, is_latin)
         if found.is_clear and track.printed.any() and track.certainty < _BEYOND_DOUBT:
             trust = ramp(found.face.support, *_WHOLE, floor=_LEAST_TRUST)
             track = _with_printed(track, trust * track.printed, track.by_index, track.hue)
         return Look(track, recognition.quad)
 
     def _recognised(self, found: Found, quads: list[Array]) -> list[Recognition]:
-        return recognise(self.photo, quads, [found.covers] * len(quads), self.votes)
+        return recognise(self.photo, quads, [found.covers] * len(quads), found.votes)
 
     def _looked_at_again(self, found: Found, first: Recognition) -> Recognition:
         """With the outline that the first look gave, and then with others if that is out of shape."""
@@ -110,19 +110,20 @@ class View:
         quads = [] if is_settled(again) else _other_outlines(again.quad, median(usual) if usual else None)
         return max([again, *self._recognised(found, quads)], key=lambda one: one.cosines.max())
 
-    def _without_index(self, track: Track, seen: SeenFace, is_latin: bool) -> Track:
+    def _without_index(self, track: Track, found: Found, recognition: Recognition, is_latin: bool) -> Track:
         """By its pattern, and by whatever else the pack offers: taught pictures, margins, a numeral or pips."""
         pattern, (*_, track) = by_pattern([*self.tally.tracks, track])
         if self.pack:
             known = track.cards if family_of(pattern) == "italian" else UNREAD
-            return _with_printed(track, taught_probabilities(self.photo, self.votes, seen, known, self.pack))
+            seen = SeenFace(found.face, recognition, found.covers, lies_clear=False, is_cloth=False)
+            return _with_printed(track, taught_probabilities(self.photo, found.votes, seen, known, self.pack))
         if pattern == "spanish":
-            return _with_printed(track, with_margins(self.photo, seen.recognition.quad, seen.covers, track.cards))
+            return _with_printed(track, with_margins(self.photo, recognition.quad, found.covers, track.cards))
         is_known = any(other.is_sure and other.card == track.card for other in self.tally.tracks[-_SEVERAL:])
         needs_no_signs = is_latin or is_known or track.is_sure or (track.is_court and pattern) or self._is_indexed
         if needs_no_signs and not self._has_numerals:
             return track
-        flat = flattened(self.photo, self.votes, seen.recognition.quad, seen.covers)
+        flat = flattened(self.photo, found.votes, recognition.quad, found.covers)
         pips = UNREAD if self._has_numerals else _as_vector(read_french(*flat))
         if pips.sum() < 0.5 and (numeral := read_numeral(*flat, is_expected=self._has_numerals)):
             return _with_printed(track, _as_vector(numeral.probabilities([])), hue=numeral.hue)
@@ -161,12 +162,13 @@ def _other_outlines(quad: Array, usual_proportions: float | None) -> list[Array]
     return outlines
 
 
-def _belies(recognition: Recognition, track: Track, is_latin: bool, is_slight: bool) -> bool:
-    """Whether the face says plainly that its index was misread, is that of a card beneath, or is none."""
-    card = DESIGNS[int(recognition.cosines.argmax())].card
-    if card and card.rank in "JQK":  # the courts of one pack look like others of the next
-        is_slight &= track.card is not None and track.card.rank not in "JQK"
-    return is_settled(recognition) and (is_latin or (is_slight and card != track.card))
+def _is_belied(look: Track, face: Recognition, corners: list[Corner], earlier: Track | None, is_latin: bool) -> bool:
+    """Whether a face shows that the index found on it was misread, is that of a card beneath, or is none."""
+    if look.certainty < WELL_READ or (earlier and len(corners) == 1 and (look.likeness(earlier) or 0) < _UNLIKE):
+        return True
+    card, is_slight = look.design and look.design.card, earlier or len(corners) == 1 or look.certainty < _BEYOND_DOUBT
+    are_courts = all(one and one.rank in "JQK" for one in (card, look.card))  # which differ from pack to pack
+    return is_settled(face) and bool(is_latin or (is_slight and card != look.card and not are_courts))
 
 
 def _with_printed(track: Track, cards: Array, by_index: bool = False, hue: float | None = None) -> Track:

@@ -17,7 +17,7 @@ from sweepkeeper.vision.moving.tracks import Track
 _A_SPREAD = 3.6  # faces: a heap, the packet that it comes from and another pile are fewer
 _A_PASS = 2  # card widths
 _LATEST = 5
-_LOST = 2.0  # seconds without a card, after which the phone may be anywhere
+_LOST = 3.0  # seconds without a card, after which the phone may be anywhere
 
 
 class Counted(NamedTuple):
@@ -60,10 +60,10 @@ class Tally:
 
     @cached_property
     def card_width(self) -> float | None:
-        """In pixels, by the cards last read. What could not be read may have been a pip, or the whole heap."""
-        read = (track for track in self.tracks if track.is_plain and track.is_read)
-        plain = sorted(read, key=lambda track: -track.last)[:_LATEST]
-        return median(track.size for track in plain) if plain and self.seconds - plain[0].last < _LOST else None
+        """In pixels, by the cards last read. One that was not read may be a pip, and the first another pile's."""
+        read = sorted((track for track in self.tracks if track.is_plain and track.is_read), key=lambda one: -one.last)
+        is_known = len(read) > _LATEST / 2 and self.seconds - read[0].last < _LOST
+        return median(track.size for track in read[:_LATEST]) if is_known else None
 
     @property
     def counted(self) -> list[Counted]:

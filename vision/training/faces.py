@@ -33,7 +33,7 @@ _PHOTOS = _Course(Recipe(muon, steps=12000, rate=1.5e-3, warm_up=60, decay=1.4, 
 _DEALS = _Course(replace(_PHOTOS.recipe, steps=22000), 128, 12, 1.5, in_bfloat16=True)
 
 
-def _batch(images: Tensor, owners: Tensor, quads: Tensor, crop: int) -> tuple[Tensor, Tensor, Tensor]:
+def _batch(crop: int, images: Tensor, owners: Tensor, quads: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """Random crops, mirrored and lit anew, with the corners of each cell's card as seen from that cell."""
     x, y = torch.randint(images.shape[1] - crop + 1, (2,)).tolist()
     image, owner = (whole[:, y : y + crop, x : x + crop] for whole in (images, owners))
@@ -78,7 +78,7 @@ def _fit(network: FaceDetector, renderer: FaceRenderer, course: _Course, checkpo
         scenes.extend(renderer.scene() for _ in range(max(new, len(scenes) < _SCENES_KEPT / 5)))
         chosen = [scenes[number] for number in renderer.rng.integers(len(scenes), size=course.batch - 1)] + [scenes[-1]]
         data = [torch.from_numpy(np.stack([getattr(s, part) for s in chosen])) for part in ("image", "owners", "quads")]
-        image, is_face, corners = _batch(*data, course.crop)
+        image, is_face, corners = _batch(course.crop, *data)
         with torch.autocast("cpu", torch.bfloat16, enabled=course.in_bfloat16):
             output = network(image)
         return _loss(output, is_face, corners)

@@ -125,7 +125,7 @@ class _Table:
 
     def _note(self, quad: Array) -> None:
         self.quads.append(quad)
-        self.areas.append(np.count_nonzero(self.owners == len(self.quads)))
+        self.areas.append(int(np.count_nonzero(self.owners == len(self.quads))))
 
     def lay_all(self, places: list[Place], pool: list[Array], is_face_up: bool = True) -> None:
         rng = self.rng
