@@ -80,6 +80,11 @@ def test_a_taught_pack_is_read():
     assert read(timed(clear_deal(PILE, design=drawn.faces().get)), drawn.drawn_pack()) == (set(PILE.split()), 0)
 
 
+def test_the_last_card_counts_in_a_clip_that_ends_as_it_lands():
+    frames = clear_deal("7D AS 4H", design=printed.french, after=0)[:-5]
+    assert read(timed(frames)) == ({"7D", "AS", "4H"}, 0)
+
+
 def test_a_card_that_is_dealt_again_later_counts_once():
     assert counted(clear_deal("7D AS 4H 7D 2C")) == ["7D", "AS", "4H", "2C"]
 

@@ -159,7 +159,7 @@ class _Gap:
         if _is_steady(track):
             return bool(self._sides) or not track.is_blank
         if not after:  # the top card stays in sight, so there will be a better look at it
-            return track.is_read and track.clear_looks > 0 and self.now - track.last > _A_WHILE
+            return track.is_read and track.clear_looks > 0 and (track.is_sure or self.now - track.last > _A_WHILE)
         return bool(before) or (track.clear_looks > 0 and not track.is_blank)
 
     def room_for(self, track: Track) -> float:

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -36,12 +36,22 @@ _ENOUGH_TO_TELL = 3
 
 def read_frames(frames: Iterable[tuple[float, Array]], pack: Pack | None = None) -> PhotoReading:
     """Takes every frame of a clip, with its time in seconds."""
-    began, stills, tally, crops = time.perf_counter(), Stills(), Tally(), dict[int, bytes]()
-    for seconds, frame in frames:
-        if stills.offer(thumb_of(frame), seconds):
-            tally, better = watch(shrunk(frame, FRAME_SIDE), seconds, tally, pack)
-            crops |= better
+    began, tally, crops = time.perf_counter(), Tally(), dict[int, bytes]()
+    for seconds, frame in _picked(frames):
+        tally, better = watch(shrunk(frame, FRAME_SIDE), seconds, tally, pack)
+        crops |= better
     return replace(tally.reading(crops), seconds=time.perf_counter() - began)
+
+
+def _picked(frames: Iterable[tuple[float, Array]]) -> Iterator[tuple[float, Array]]:
+    """The still ones and the last, as the last card may have only just landed."""
+    stills, left = Stills(), None
+    for seconds, frame in frames:
+        left = None if stills.offer(thumb_of(frame), seconds) else (seconds, frame)
+        if not left:
+            yield seconds, frame
+    if left:
+        yield left
 
 
 def open_frame(data: bytes) -> Array:
