@@ -25,8 +25,8 @@ from sweepkeeper.vision.photo import shrunk
 from sweepkeeper.vision.quality import is_dark
 
 _CROWDED = 9  # faces
-_HALF_SHOWN = 0.4
-_FORGETTING = 0.15
+_HALF_SHOWN = 0.4  # support
+_FORGETTING = 0.15  # of the faces in earlier frames, at each new one
 _BETWEEN_CROWDED_FRAMES = 0.55  # seconds: they are slow to read, and a card stays in several
 _MEMORY = 3.0  # seconds
 _MOST_FAINT = 20
@@ -83,7 +83,7 @@ def watch(frame: Array, seconds: float, tally: Tally, pack: Pack | None = None) 
 
 
 def _faces_lately(view: View, tally: Tally) -> float:
-    faces = sum(seen.face.support > _HALF_SHOWN for seen in view.faces)
+    faces = sum(found.face.support > _HALF_SHOWN for found in view.faces)
     if not faces:
         return tally.faces
     return round(tally.faces + (faces - tally.faces) * (_FORGETTING if tally.faces else 1), 2)
@@ -107,7 +107,7 @@ def _flaws(view: View, tally: Tally) -> tuple[Flaw, ...]:
     counted = tally.counted
     if is_dark(view.photo.level(0)) and view.faces:
         return ("dark",)
-    if any(seen.is_clear for seen in view.faces) and (view.card_width or 0) < LEAST_CARD_WIDTH:
+    if any(found.is_clear for found in view.faces) and (view.card_width or 0) < LEAST_CARD_WIDTH:
         return ("far",)
     if not tally.teaching and len(counted) >= _ENOUGH_TO_TELL and 2 * sum(one.read for one in counted) < len(counted):
         return ("unknown-pack",)

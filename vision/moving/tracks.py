@@ -1,6 +1,7 @@
 """One card, followed from frame to frame. No OpenCV."""
 
 import cmath
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -92,10 +93,14 @@ class Track:
         return self.design == NO_FACE and not self.printed.any()
 
     @property
+    def is_steady(self) -> bool:
+        return self.clear_looks > 1 and self.has_rested
+
+    @property
     def is_plain(self) -> bool:
         """Whether it is plainly a card, read or not."""
-        is_steady = self.clear_looks > 1 and (self.is_read or self.has_rested)
-        return not self.is_blank and (is_steady or (self.is_sure and self.clear_looks > 0))
+        enough_looks = 1 if self.is_sure else 2 if self.is_read else math.inf
+        return not self.is_blank and (self.is_steady or self.clear_looks >= enough_looks)
 
     @property
     def width(self) -> float:

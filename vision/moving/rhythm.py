@@ -1,0 +1,100 @@
+"""The dealer's rhythm, which tells whether there was time for a card between two others. No OpenCV."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import quantiles
+
+from sweepkeeper.vision.moving.tracks import UPON, WELL_READ, Track
+
+LANDING = 0.16  # seconds: a card that is covered sooner was the next one, in flight
+NO_ROOM = 1.25  # beats from one card to another, with no time for a third
+SURE_AT_ONCE = 0.985
+
+_BEATS = 0.25, 0.45, 1.2  # seconds from one card to the next: the least, the usual and the most
+_ON_TOP = 0.55  # of a beat: for so long a card lies in sight
+_SLACK, _OFF_BEAT = 0.25, 0.4  # beats
+_BETWEEN_FRAMES = 0.1  # seconds
+_A_WHILE = 0.35  # seconds in which a card that was seen in flight has landed
+_UNLIKE, _ALIKE = 0.4, 0.7
+
+
+def beat_of(dealt: list[Track]) -> float:
+    """Pauses and unread cards make some steps longer, and nothing makes one much shorter."""
+    least, usual, most = _BEATS
+    steps = [later - earlier for earlier, later in pairwise(sorted(track.first for track in dealt))]
+    steps = [step for step in steps if step > LANDING]
+    return min(max(quantiles(steps, n=5, method="inclusive")[1], least), most) if len(steps) > 1 else usual
+
+
+@dataclass(frozen=True)
+class Gap:
+    """The time between two firm cards, or before the first or after the last."""
+
+    before: Track | None
+    after: Track | None
+    owed: int  # cards of this gap that were read only later, as they were passed to the other hand
+    beat: float
+    now: float
+
+    def may_hold(self, track: Track) -> bool:
+        before, after = self.before, self.after
+        if (before and track.first < before.first) or (after and track.first >= after.first):
+            return False
+        if not track.clarity and track.certainty < SURE_AT_ONCE:  # an index alone, which may be half hidden
+            return False
+        is_astray = self._sides and not any(track.shares_home_with(one) for one in self._sides)
+        if is_astray and not (track.is_sure and track.clear_looks):
+            return False
+        if before and before.on_top >= track.on_top and track.slide(before) < UPON:  # it did not stay on that card
+            return track.is_sure or (track.is_steady and (track.likeness(before) or 1) < _UNLIKE)
+        if after and after.first - track.first < LANDING and track.certainty < WELL_READ:
+            return False
+        if track.is_steady:
+            return bool(self._sides) or not track.is_blank
+        if not after:  # the top card stays in sight, so there will be a better look at it
+            return track.is_read and track.clear_looks > 0 and (track.is_sure or self.now - track.last > _A_WHILE)
+        return bool(before) or (track.clear_looks > 0 and not track.is_blank)
+
+    def room_for(self, track: Track) -> float:
+        """For how many cards there was time: by the dealer's rhythm, and since the card before was last in sight."""
+        before, beat = self.before, self.beat
+        if not before:
+            return 1 if self.after and track.certainty < WELL_READ else math.inf
+        until = self.after.first if self.after else self.now + beat
+        beats = (until - before.first) / beat - self.owed - _OFF_BEAT
+        is_distinct = all(is_distinct_from(track, one) for one in self._sides)
+        if track.is_steady and is_distinct:
+            return math.floor(beats + _SLACK / 2)
+        hidden_from = before.first + _ON_TOP * beat
+        if track.slide(before) < UPON and before.on_top < track.on_top:
+            hidden_from = max(before.on_top, before.first + _ON_TOP * beat / 2)
+        slack = _SLACK * is_distinct * (1 + (track.certainty > WELL_READ))
+        return math.floor(min(beats, (until - hidden_from - _BETWEEN_FRAMES) / beat + slack))
+
+    @property
+    def _sides(self) -> list[Track]:
+        return [one for one in (self.before, self.after) if one]
+
+
+def gaps_between(dealt: list[Track], beat: float, now: float) -> Iterator[Gap]:
+    padded = [None, *dealt, None, None]
+    for before, after, following in zip(padded, padded[1:], padded[2:], strict=False):
+        is_late = False
+        if after and following and following.first - after.first < beat / 2:
+            is_late = not after.shares_home_with(following)
+        yield Gap(before, after, int(is_late), beat, now)
+
+
+def is_distinct_from(track: Track, other: Track) -> bool:
+    likeness = track.likeness(other)
+    if track.card and other.card:
+        return track.card != other.card
+    return track.odds(other) < 1 or (track.is_blank if likeness is None else likeness < _ALIKE)
+
+
+def are_two(one: Track, other: Track, beat: float) -> bool:
+    """Whether two faint tracks are of two cards."""
+    beats = abs(one.first - other.first) / beat
+    return beats > NO_ROOM or (beats > _ON_TOP and (is_distinct_from(one, other) or not one.is_read))
