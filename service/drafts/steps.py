@@ -79,7 +79,7 @@ class Photo(Statement):
     several: Annotated[bool | None, fields.Boolean()] = None
     whose: AnySide = None  # the side that it was taken for, which counts if it shows one pile
     read: bool = False  # it came with its reading, as only an upload does
-    gaps: bool = False  # the camera missed a part of the deal
+    gaps: bool = False  # the camera missed a part of the deal, or may have
     subjects = property(lambda self: {("photo", self.name)})
 
 

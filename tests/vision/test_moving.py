@@ -96,6 +96,12 @@ def test_a_card_under_glare_is_counted_as_unread_wherever_it_comes(at):
     assert counted(frames) == [*codes[:at], "unread", *codes[at:]]
 
 
+@pytest.mark.parametrize(("glare", "is_doubted"), [("", False), ("4H", False), ("AS 2C 3D", True)])
+def test_a_pile_may_be_miscounted_only_if_several_cards_were_not_read(glare, is_doubted):
+    *_, tally = tallies(clear_deal(PILE, glare=glare))
+    assert tally.may_be_miscounted is is_doubted
+
+
 def test_teaching_counts_every_card_of_a_pack_that_it_cannot_read():
     codes = " ".join(map(str, teaching_order(ITALIAN_DECK)[:20]))
     assert len(counted(clear_deal(codes, design=drawn.faces().get, size=(360, 480)), Tally(teaching=True))) == 20

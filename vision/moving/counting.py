@@ -101,7 +101,7 @@ def on_a_heap(tracks: Sequence[Track], now: float) -> dict[int, float]:
                 taken.append(track)
             elif track.is_read and track.is_steady:
                 counted[track.number] = _IN_DOUBT
-        counted |= {track.number: 1 if track.is_sure or track.has_rested else _FAINT for track in taken}
+        counted |= {track.number: 1 if _is_beyond_a_glimpse(track) else _FAINT for track in taken}
     return counted
 
 
@@ -115,6 +115,10 @@ def _repeats(track: Track, before: Track, beat: float) -> bool:
     """Whether an unnamed card is the one before it, seen otherwise: it is like it, and had no time of its own."""
     is_untimely = track.first - before.first < _TOO_SOON * beat or track.on_top < before.on_top
     return is_untimely and not track.card and not before.card and not is_distinct_from(track, before)
+
+
+def _is_beyond_a_glimpse(track: Track) -> bool:
+    return track.has_rested or track.is_court or track.certainty > WELL_READ
 
 
 def _is_read_often(track: Track) -> bool:

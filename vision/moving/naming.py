@@ -15,6 +15,7 @@ from sweepkeeper.vision.patterns import family_of
 _NEAREST = 16  # designs that a track keeps: the others are too far to have a say
 _WITHOUT_ITS_INDEX = 0.75
 _ENOUGH_STEADY = 3  # for glimpses to have no say in the pattern
+_BORNE_OUT = 0.9
 _FAR = 0.05  # below the last of them
 
 
@@ -50,6 +51,8 @@ def by_pattern(tracks: Sequence[Track]) -> tuple[str | None, list[Track]]:
     for at, cards in zip(faces, reading.probabilities, strict=True):
         if not tracks[at].printed.any():
             trust = (_WITHOUT_ITS_INDEX if is_indexed else 1) * (not tracks[at].is_blank)
+            if tracks[at].is_steady and (share := float(cards.sum())) > _BORNE_OUT:
+                trust *= (1 + share) / 2 / share  # a second look halves the doubt
             named[at] = replace(tracks[at], cards=(trust * cards).astype(np.float32))
     return reading.pattern, named
 

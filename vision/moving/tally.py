@@ -16,6 +16,7 @@ from sweepkeeper.vision.moving.tracks import Track
 
 _A_SPREAD = 3.6  # faces: a heap, the packet that it comes from and another pile are fewer
 _A_PASS = 2  # card widths
+_MANY_DOUBTS = 3
 _LATEST = 5
 _LOST = 3.0  # seconds without a card, after which the phone may be anywhere
 
@@ -68,6 +69,14 @@ class Tally:
     @property
     def counted(self) -> list[Counted]:
         return [Counted(track.number, track.card, track.is_read) for track in self._of_the_pile()]
+
+    @property
+    def may_be_miscounted(self) -> bool:
+        """Where cards went unread, others may have gone unseen. In a spread without indices, one is sign enough."""
+        cards = self._of_the_pile()
+        doubtful = sum(self.presences[track.number] < 1 or not track.is_read for track in cards)
+        is_delicate = self.is_spread and 2 * sum(track.by_index for track in cards) < len(cards)
+        return doubtful >= (1 if is_delicate else _MANY_DOUBTS)
 
     def without(self, number: int) -> "Tally":
         """The track is kept, or the next frame would count its card again."""

@@ -98,7 +98,8 @@ def finished_pile() -> StepBatch:
     if not pile.held:
         raise Refusal("no-cards", N_("I saw no cards. Deal the pile again."))
     count_a_read()
-    photo, reading = replace(photo, several=None, read=True, gaps=gaps), pile.reading(sent_crops(pile))
+    photo = replace(photo, several=None, read=True, gaps=gaps or pile.tally.may_be_miscounted)
+    reading = pile.reading(sent_crops(pile))
     return replace(batch, steps=[photo], readings={photo.name: reading})
 
 
