@@ -253,7 +253,7 @@ def test_children_deal_with_no_count_in_sight_and_say_which_card_is_pink_before_
     join_new_match(site_store, phone, game="chkobba-kids")
     open_round(phone, "camera")
     camera.clear_table()
-    camera.deal("7D 3S 4H 9C", design=printed.numeral)
+    camera.deal("7D 3S 4H 8C", design=printed.numeral)
     expect(phone.locator(".strip button:not(.unread)")).to_have_count(4)
     expect(phone.locator(".sight output")).to_be_hidden()
     finish_deal(phone, 0)

@@ -1,6 +1,6 @@
 """What a player, who has the pile in hand, says of each card that the reader counted."""
 
-CLEAR = 0.3  # a detection is taken to show a card of the pile if it gives it this much
+CLEAR = 0.25  # a detection is taken to show a card of the pile if it gives it this much
 
 
 def cards_shown(reading, deal):

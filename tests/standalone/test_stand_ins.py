@@ -80,7 +80,7 @@ def take_the_rarer_steps():
     exhaustive_search(face, face.corners.mean(axis=0)[None], face.corners, [], templates_of(drawn.drawn_pack()))
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def calls():
     """By function or network: the first few calls from each line of the reader, with what they gave."""
     made = defaultdict(list)
@@ -109,7 +109,7 @@ def calls():
     return made
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def stand_in(tmp_path_factory):
     with running_kernels(tmp_path_factory.mktemp("kernels")):
         yield lambda name: importlib.import_module(f"sweepkeeper.standalone.stand_ins.{name}")

@@ -7,6 +7,7 @@ import pytest
 
 from sweepkeeper.scorer.cards import ALL_CARDS, Card
 from sweepkeeper.vision.moving.counting import in_a_spread, is_heap, lie_side_by_side, on_a_heap
+from sweepkeeper.vision.moving.rhythm import skips_a_beat
 from sweepkeeper.vision.moving.tracks import Track
 
 WIDTH = 100
@@ -49,6 +50,11 @@ def test_a_card_that_is_misread_in_flight_does_not_count_but_one_seen_once_at_re
 def test_a_hand_that_passes_over_the_top_card_in_a_pause_adds_none():
     cards = [*heap(0, 0.5, 1), track("7D", 1.5, lasts=3), track("KH", 4.8)]
     assert not counts(track(None, 3, lasts=0), cards)
+
+
+def test_a_beat_is_skipped_only_while_the_heap_is_out_of_sight():
+    assert skips_a_beat(heap(0, 0.5, 1, 3, 3.5))
+    assert not skips_a_beat([*heap(0, 0.5), track("7D", 1, lasts=1.8), track("KH", 3), track("QH", 3.5)])
 
 
 def test_what_is_too_small_or_lies_elsewhere_is_no_unread_card():

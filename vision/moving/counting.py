@@ -26,6 +26,8 @@ _TOO_SOON = 0.66  # beats
 _SAME_PLACE = 0.36  # card widths: neighbours in a ribbon are 0.4 or more apart
 _CARD_SIZED = 0.7, 1.4  # of the usual width
 _BEYOND_DOUBT = 0.999
+_CRISP = 1.65  # clarity, which a card in flight seldom has
+_AT_THE_START = 0.2  # seconds
 _IN_DOUBT = 0.5  # the probability for what may be the top of another pile, or a misreading
 _FAINT = 0.95  # the probability that a faint track is a card, once it is counted
 
@@ -55,7 +57,9 @@ def _is_firm(track: Track, tracks: Sequence[Track]) -> bool:
     if track.looks > 1:
         return track.is_plain and (track.certainty > WELL_READ or (track.is_court and not track.card))
     later = (other for other in tracks if other.clear_looks and 0 < other.first - track.on_top < LANDING)
-    return track.is_plain and track.certainty > SURE_AT_ONCE and all(track.slide(other) > UPON for other in later)
+    is_crisp = not track.by_index and track.certainty > WELL_READ and track.clarity > _CRISP
+    is_read = track.clear_looks > 0 and (is_crisp or track.certainty > SURE_AT_ONCE)
+    return is_read and all(track.slide(other) > UPON for other in later)
 
 
 def _is_card_sized(track: Track, usual: float | None) -> bool:
@@ -67,11 +71,17 @@ def in_a_spread(tracks: Sequence[Track]) -> dict[int, float]:
     """Each card has a place of its own. Of the readings at one place, the one that was seen most is believed."""
     firm, faint = _sorted_out(tracks)
     counted: list[Track] = []
-    for track in sorted(firm + faint, key=lambda track: (track.looks * track.certainty, _merit(track)), reverse=True):
+    for track in sorted(firm + faint, key=_standing, reverse=True):
         is_steady = track.looks > 1 and (track.is_read or track.is_plain)
         if (is_steady or track.certainty > WELL_READ) and not any(_crowds_out(other, track) for other in counted):
             counted.append(track)
-    return {track.number: 1 if track.looks > 1 and track.is_read else _FAINT for track in counted}
+    presences = {track.number: 1 if track.looks > 1 and track.is_read else _FAINT for track in counted}
+    bare = [track.number for track in counted if not track.by_index]  # among indices, mostly pieces of other cards
+    return presences | dict.fromkeys(bare if _OFTEN * len(bare) < len(counted) else (), _IN_DOUBT)
+
+
+def _standing(track: Track) -> tuple[bool, float, float]:
+    return track.by_index and track.is_sure and track.looks > 1, track.looks * track.certainty, _merit(track)
 
 
 def _crowds_out(counted: Track, track: Track) -> bool:
@@ -108,7 +118,9 @@ def on_a_heap(tracks: Sequence[Track], now: float) -> dict[int, float]:
 def _lies_apart(track: Track, firm: list[Track]) -> bool:
     """Whether it stayed in sight while the heap grew beside it, as the top of another pile does."""
     beside = sum(track.first <= other.first <= track.on_top and track.slide(other) > UPON for other in firm)
-    return beside > _A_HEAP and sum(track.shares_home_with(other) for other in firm if other is not track) < _A_HEAP
+    was_there_first = track.first < _AT_THE_START and len(firm) > 3 * _A_HEAP
+    is_beside = beside > _A_HEAP or was_there_first
+    return is_beside and sum(track.shares_home_with(other) for other in firm if other is not track) < _A_HEAP
 
 
 def _repeats(track: Track, before: Track, beat: float) -> bool:

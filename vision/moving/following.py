@@ -73,7 +73,7 @@ class Follower:
                 return True
         if _are_two(track, look):
             return False
-        if (look.clear_looks and track.was_lifted) or (is_near and self._has_panned):
+        if (look.clear_looks and track.was_lifted and track.slide(look) < UPON) or (is_near and self._has_panned):
             return True
         if likeness and age < _LANDING and track.slide(look) < UPON and not track.is_plain:
             return likeness > _AKIN

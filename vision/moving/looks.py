@@ -29,6 +29,7 @@ from sweepkeeper.vision.pyramid import ImagePyramid
 
 _WHOLE, _LEAST_TRUST = (0.65, 0.88), 0.65  # with less support, part of what is printed on a face may be hidden
 _BEYOND_DOUBT = 0.995
+_IN_MOTION = 0.85  # the trust in an index short of that, as a blurred one can look like another
 _UNLIKE = 0.25  # the cosine of two embeddings
 _SQUARISH, _OUT_OF_SHAPE = 1.3, 1.06
 _SEVERAL = 3  # faces, for whose indices the whole frame is searched
@@ -97,6 +98,7 @@ class View:
             track = self._without_index(track, found, recognition, is_latin)
         if found.is_clear and track.printed.any() and track.certainty < _BEYOND_DOUBT:
             trust = ramp(found.face.support, *_WHOLE, floor=_LEAST_TRUST)
+            trust *= _IN_MOTION if track.by_index and not self.tally.is_spread else 1
             track = _with_printed(track, trust * track.printed, track.by_index, track.hue)
         return Look(track, recognition.quad)
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from statistics import quantiles
 
 from sweepkeeper.vision.moving.tracks import UPON, WELL_READ, Track
@@ -15,6 +15,7 @@ SURE_AT_ONCE = 0.985
 _BEATS = 0.25, 0.45, 1.2  # seconds from one card to the next: the least, the usual and the most
 _ON_TOP = 0.55  # of a beat: for so long a card lies in sight
 _SLACK, _OFF_BEAT = 0.25, 0.4  # beats
+_HIDDEN_BEATS, _HIDDEN_SECONDS = 1.8, 1.1  # a still picture is read once a second
 _BETWEEN_FRAMES = 0.1  # seconds
 _A_WHILE = 0.35  # seconds in which a card that was seen in flight has landed
 _UNLIKE, _ALIKE = 0.4, 0.7
@@ -26,6 +27,14 @@ def beat_of(dealt: list[Track]) -> float:
     steps = [later - earlier for earlier, later in pairwise(sorted(track.first for track in dealt))]
     steps = [step for step in steps if step > LANDING]
     return min(max(quantiles(steps, n=5, method="inclusive")[1], least), most) if len(steps) > 1 else usual
+
+
+def skips_a_beat(dealt: list[Track]) -> bool:
+    """Whether the heap was out of sight for so long that a card could have come and gone."""
+    longest = max(_HIDDEN_BEATS * beat_of(dealt), _HIDDEN_SECONDS)
+    seen = sorted((track for track in dealt if track.on_top >= 0), key=lambda track: track.first)
+    in_sight_until = accumulate((track.on_top for track in seen), max)
+    return any(after.first - until > longest for until, after in zip(in_sight_until, seen[1:], strict=False))
 
 
 @dataclass(frozen=True)

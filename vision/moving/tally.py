@@ -12,6 +12,7 @@ import numpy as np
 from sweepkeeper.scorer.cards import ALL_CARDS, Card
 from sweepkeeper.vision.detections import Detection, Flaw, PhotoReading
 from sweepkeeper.vision.moving import counting
+from sweepkeeper.vision.moving.rhythm import skips_a_beat
 from sweepkeeper.vision.moving.tracks import Track
 
 _A_SPREAD = 3.6  # faces: a heap, the packet that it comes from and another pile are fewer
@@ -76,7 +77,7 @@ class Tally:
         cards = self._of_the_pile()
         doubtful = sum(self.presences[track.number] < 1 or not track.is_read for track in cards)
         is_delicate = self.is_spread and 2 * sum(track.by_index for track in cards) < len(cards)
-        return doubtful >= (1 if is_delicate else _MANY_DOUBTS)
+        return doubtful >= (1 if is_delicate else _MANY_DOUBTS) or (self.is_heap and skips_a_beat(cards))
 
     def without(self, number: int) -> "Tally":
         """The track is kept, or the next frame would count its card again."""
