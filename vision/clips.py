@@ -52,7 +52,7 @@ def open_clip(data: bytes) -> Iterator[Frames]:
     """Whatever can be refused without decoding is refused at once. Other damage is raised when the frames reach it."""
     if not is_clip(data):
         raise damaged_clip()
-    with _watching_for_damage() as check:
+    with _watching_for_damage() as check, _on_one_thread():
         with _capture(data, "none", cv2.CAP_PROP_FORMAT, -1) as packets:
             survey = _survey(packets, check)
         threads = 1 if survey.pixels <= _LARGEST_ON_ONE_THREAD else 2
@@ -133,6 +133,17 @@ def _capture(data: bytes, decoder: str, setting: int, value: int) -> Iterator[cv
         yield capture
     finally:
         capture.release()
+
+
+@contextmanager
+def _on_one_thread() -> Iterator[None]:
+    """Frames are read small, and sharing so little work among threads costs more than it saves."""
+    usual = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    try:
+        yield
+    finally:
+        cv2.setNumThreads(usual)
 
 
 @contextmanager

@@ -74,4 +74,8 @@ def test_in_a_spread_an_unread_card_counts_if_it_has_a_place_of_its_own():
     assert lie_side_by_side(row)
     assert not is_heap(row)
     assert len(in_a_spread([*row, track(None, 2, at=5.2, was_covered=False)])) == 5
-    assert len(in_a_spread([*row, track(None, 2, at=3.8, was_covered=False)])) == 4
+    assert len(in_a_spread([*row, track(None, 1.6, at=3.8, was_covered=False)])) == 4
+
+
+def test_in_a_spread_a_card_is_not_taken_for_one_that_had_left_its_place():
+    assert len(in_a_spread([track("AS", 0, lasts=2, looks=9), track("2S", 3, certainty=0.9)])) == 2

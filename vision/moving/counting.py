@@ -27,7 +27,7 @@ _SAME_PLACE = 0.36  # card widths: neighbours in a ribbon are 0.4 or more apart
 _CARD_SIZED = 0.7, 1.4  # of the usual width
 _BEYOND_DOUBT = 0.999
 _CRISP = 1.65  # clarity, which a card in flight seldom has
-_AT_THE_START = 0.2  # seconds
+_AT_THE_START, _A_MOMENT = 0.2, 0.25  # seconds
 _IN_DOUBT = 0.5  # the probability for what may be the top of another pile, or a misreading
 _FAINT = 0.95  # the probability that a faint track is a card, once it is counted
 
@@ -63,7 +63,7 @@ def _is_firm(track: Track, tracks: Sequence[Track]) -> bool:
 
 
 def _is_card_sized(track: Track, usual: float | None) -> bool:
-    is_plainly_one = track.clear_looks > (1 if track.by_index else _OFTEN) and track.is_read
+    is_plainly_one = _is_beyond_doubt(track) or (track.clear_looks > _OFTEN and track.is_read)
     return not usual or is_plainly_one or not track.clarity or _CARD_SIZED[0] < track.size / usual < _CARD_SIZED[1]
 
 
@@ -85,9 +85,18 @@ def _standing(track: Track) -> tuple[bool, float, float]:
 
 
 def _crowds_out(counted: Track, track: Track) -> bool:
+    """Places can be compared only between cards that were in sight together."""
+    if _is_beyond_doubt(track) or track.first > counted.last + _A_MOMENT or track.last < counted.first - _A_MOMENT:
+        return False
     if track.is_sure and (2 * track.looks > counted.looks or not track.clarity or not counted.clarity):
         return False
     return track.slide(counted) < (_SAME_PLACE if track.certainty > WELL_READ or track.looks > _OFTEN else UPON)
+
+
+def _is_beyond_doubt(track: Track) -> bool:
+    if track.by_index:
+        return track.clear_looks > 0 and track.certainty > SURE_AT_ONCE and (track.looks > 1 or track.clarity > _CRISP)
+    return track.clear_looks > 1 and track.certainty > WELL_READ and track.clarity > _CRISP
 
 
 def on_a_heap(tracks: Sequence[Track], now: float) -> dict[int, float]:

@@ -16,6 +16,7 @@ _BEATS = 0.25, 0.45, 1.2  # seconds from one card to the next: the least, the us
 _ON_TOP = 0.55  # of a beat: for so long a card lies in sight
 _SLACK, _OFF_BEAT = 0.25, 0.4  # beats
 _HIDDEN_BEATS, _HIDDEN_SECONDS = 1.8, 1.1  # a still picture is read once a second
+_A_RHYTHM = 5  # cards
 _BETWEEN_FRAMES = 0.1  # seconds
 _A_WHILE = 0.35  # seconds in which a card that was seen in flight has landed
 _UNLIKE, _ALIKE = 0.4, 0.7
@@ -34,7 +35,8 @@ def skips_a_beat(dealt: list[Track]) -> bool:
     longest = max(_HIDDEN_BEATS * beat_of(dealt), _HIDDEN_SECONDS)
     seen = sorted((track for track in dealt if track.on_top >= 0), key=lambda track: track.first)
     in_sight_until = accumulate((track.on_top for track in seen), max)
-    return any(after.first - until > longest for until, after in zip(in_sight_until, seen[1:], strict=False))
+    hidden = (after.first - until for until, after in zip(in_sight_until, seen[1:], strict=False))
+    return len(seen) >= _A_RHYTHM and max(hidden) > longest
 
 
 @dataclass(frozen=True)

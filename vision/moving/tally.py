@@ -73,11 +73,13 @@ class Tally:
 
     @property
     def may_be_miscounted(self) -> bool:
-        """Where cards went unread, others may have gone unseen. In a spread without indices, one is sign enough."""
+        """Where cards went unread, others may have gone unseen. In a spread, one is sign enough."""
         cards = self._of_the_pile()
         doubtful = sum(self.presences[track.number] < 1 or not track.is_read for track in cards)
-        is_delicate = self.is_spread and 2 * sum(track.by_index for track in cards) < len(cards)
-        return doubtful >= (1 if is_delicate else _MANY_DOUBTS) or (self.is_heap and skips_a_beat(cards))
+        if self.is_spread:
+            rejected = (track for track in self.tracks if track.number not in self.presences)
+            return doubtful > 0 or any(track.is_plain and track.card for track in rejected)
+        return doubtful >= _MANY_DOUBTS or skips_a_beat(cards)
 
     def without(self, number: int) -> "Tally":
         """The track is kept, or the next frame would count its card again."""
