@@ -1,5 +1,6 @@
 """Wiring: the Flask app and the command."""
 
+import os
 import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -56,6 +57,7 @@ def create_app(settings: Settings | None = None) -> "Flask":
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
     return parser.run(sys.argv[1:] if arguments is None else arguments, create_app)
 
 

@@ -27,7 +27,7 @@ from sweepkeeper.vision.quality import is_dark
 _CROWDED = 9  # faces
 _HALF_SHOWN = 0.4  # support
 _FORGETTING = 0.15  # of the faces in earlier frames, at each new one
-_BETWEEN_CROWDED_FRAMES = 0.55  # seconds: they are slow to read, and a card stays in several
+_BETWEEN_CROWDED_FRAMES = 0.72  # seconds: they are slow to read, and a card stays in several
 _MEMORY = 3.0  # seconds
 _MOST_FAINT = 20
 _LATEST, _QUICKEST = 4, 0.25  # cards, and the seconds between them
