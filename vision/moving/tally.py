@@ -79,7 +79,7 @@ class Tally:
         if self.is_spread:
             rejected = (track for track in self.tracks if track.number not in self.presences)
             return doubtful > 0 or any(track.is_plain and track.card for track in rejected)
-        return doubtful >= _MANY_DOUBTS or skips_a_beat(cards)
+        return doubtful >= _MANY_DOUBTS or skips_a_beat([it for it in self.tracks if it.number in self.presences])
 
     def without(self, number: int) -> "Tally":
         """The track is kept, or the next frame would count its card again."""
