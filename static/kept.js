@@ -1,12 +1,7 @@
 // What the phone keeps through a reload: small notes.
 // A browser may refuse to keep anything; then they last as long as the page.
 
-const STALLED_MS = 4000;
-
 const refused = new Map();
-
-/** For work on IndexedDB, which on an iPhone may never answer. The page goes on as if it had been refused. */
-export const unlessStalled = (work) => Promise.race([work, new Promise((goOn) => setTimeout(goOn, STALLED_MS, null))]);
 
 export function recall(name) {
   try {

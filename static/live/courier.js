@@ -1,31 +1,15 @@
 // Carries the viewfinder's frames to the server, and keeps its pile on the phone through a reload. It keeps no frame.
 
-import { unlessStalled } from "../kept.js";
 import { ask } from "../net.js";
 import { IDLE, held, next, remainsOf, unsent } from "./dealing.js";
+import { shelf } from "./shelf.js";
 
 const TIMEOUT_MS = 12000;
 const END_TIMEOUT_MS = 60000;
 const RETRY_MS = 1000;
 const LIFE_MS = 24 * 60 * 60 * 1000;
 
-/** @type {Promise<import("idb").IDBPDatabase> | undefined} */
-let shelf;
-
-/**
- * A browser may refuse to keep anything; then a pile lasts as long as the page.
- * @type {(use: (shelf: import("idb").IDBPDatabase) => Promise<any>) => Promise<any>}
- */
-async function onShelf(use) {
-  try {
-    shelf ??= idb.openDB("sweepkeeper-piles", 1, {
-      upgrade: (it) => it.createObjectStore("piles", { keyPath: "key" }),
-    });
-    return await unlessStalled(shelf.then(use));
-  } catch {
-    return null;
-  }
-}
+const onShelf = shelf("sweepkeeper-piles", "piles", "key");
 
 /** @param {string} address A JPEG's data address. */
 export function blobOf(address) {

@@ -1,32 +1,16 @@
 // The photos of piles. Each stays on the phone until the server has read it, and for a day after, to be shown.
 
-import { unlessStalled } from "../kept.js";
 import { randomName } from "../net.js";
 import { photoPicker } from "../photo.js";
 import { phone, urls } from "./connection.js";
 import { all, on, one } from "./dom.js";
+import { shelf } from "./shelf.js";
 
 const LIFE_MS = 24 * 60 * 60 * 1000;
 
 /** @typedef {{blob: Blob, fields: Record<string, any>, width?: number, height?: number}} Photo */
 
-/** @type {Promise<import("idb").IDBPDatabase> | undefined} */
-let album;
-
-/**
- * A browser may refuse to keep anything; then photos last as long as the page.
- * @type {(use: (album: import("idb").IDBPDatabase) => Promise<any>) => Promise<any>}
- */
-async function inAlbum(use) {
-  try {
-    album ??= idb.openDB("sweepkeeper", 1, {
-      upgrade: (it) => it.createObjectStore("photos", { keyPath: "fields.name" }),
-    });
-    return await unlessStalled(album.then(use));
-  } catch {
-    return null;
-  }
-}
+const inAlbum = shelf("sweepkeeper", "photos", "fields.name");
 
 /** As bytes, because WebKit keeps no Blob in a private tab. @type {(photo: Photo, unsent: boolean) => Promise<unknown>} */
 async function keep({ blob, fields }, unsent) {

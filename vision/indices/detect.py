@@ -62,10 +62,11 @@ def detect_indices(pyramid: ImagePyramid, afar: list[Floats] | None = None) -> t
     return _without_clutter(*suppress_non_maxima(np.vstack(found)))
 
 
-def detect_within(pyramid: ImagePyramid, window: Window, rank_height: float) -> tuple[Keypoints, Floats]:
+def detect_at_size(pyramid: ImagePyramid, rank_height: float) -> tuple[Keypoints, Floats]:
     """The same in one search, where the size of the ranks is known."""
     zoom = min(_BEST_SIZE / rank_height, _closest_zoom(pyramid))
-    return suppress_non_maxima(_search_at(pyramid, zoom, window, _gain(pyramid.level(0))))
+    whole, gain = (0, 0, pyramid.width, pyramid.height), _gain(pyramid.level(0))
+    return suppress_non_maxima(_search_at(pyramid, zoom, whole, gain))
 
 
 def _closest_zoom(pyramid: ImagePyramid) -> float:

@@ -18,7 +18,7 @@ from sweepkeeper.vision.geometry import (
     transform_points,
 )
 from sweepkeeper.vision.indices.classify import classify_indices
-from sweepkeeper.vision.indices.detect import detect_within
+from sweepkeeper.vision.indices.detect import detect_at_size
 from sweepkeeper.vision.pyramid import ImagePyramid
 
 USUAL_RANK = 0.13  # card widths
@@ -98,7 +98,7 @@ def own_corners(quad: Array, corners: list[Corner], known: Mapping[int, bool]) -
 
 def corners_in(photo: ImagePyramid, rank_height: float) -> list[Corner]:
     """The clearest first. `rank_height` is in pixels."""
-    keypoints, heat = detect_within(photo, (0, 0, photo.width, photo.height), rank_height)
+    keypoints, heat = detect_at_size(photo, rank_height)
     indices = classify_indices(photo, keypoints[heat > _LEAST_HEAT], heat[heat > _LEAST_HEAT])
     clear = indices.where(indices.clarity > _LEAST_CLARITY)
     rows = zip(clear.keypoints.tolist(), clear.real, clear.cards, strict=True)

@@ -116,7 +116,7 @@ def _flaws(view: View, tally: Tally) -> tuple[Flaw, ...]:
 
 def _is_hurried(tally: Tally) -> bool:
     """Whether the latest cards came quicker than they can be read."""
-    latest = [track for track in tally.tracks if track.number in tally.presences][-_LATEST:]
+    latest = tally.present[-_LATEST:]
     if not tally.is_heap or len(latest) < _LATEST or tally.seconds - latest[-1].first > _MEMORY / 2:
         return False
     glimpsed = sum(not track.is_read and not track.has_rested for track in latest)

@@ -60,6 +60,11 @@ class Tally:
             return counting.in_a_spread(self.tracks)
         return counting.on_a_heap(self.tracks, self.seconds)
 
+    @property
+    def present(self) -> list[Track]:
+        """The tracks that count, with those that the player took out."""
+        return [track for track in self.tracks if track.number in self.presences]
+
     @cached_property
     def card_width(self) -> float | None:
         """In pixels, by the cards last read. One that was not read may be a pip, and the first another pile's."""
@@ -79,7 +84,7 @@ class Tally:
         if self.is_spread:
             rejected = (track for track in self.tracks if track.number not in self.presences)
             return doubtful > 0 or any(track.is_plain and track.card for track in rejected)
-        return doubtful >= _MANY_DOUBTS or skips_a_beat([it for it in self.tracks if it.number in self.presences])
+        return doubtful >= _MANY_DOUBTS or skips_a_beat(self.present)
 
     def without(self, number: int) -> "Tally":
         """The track is kept, or the next frame would count its card again."""
@@ -91,7 +96,7 @@ class Tally:
         return PhotoReading(detections, self.flaws, pattern=self.pattern, dealt=True)
 
     def _of_the_pile(self) -> list[Track]:
-        return [track for track in self.tracks if track.number in self.presences and not track.is_out]
+        return [track for track in self.present if not track.is_out]
 
     def _detection(self, track: Track, crop: bytes) -> Detection:
         shares = self.presences[track.number] * track.shares
