@@ -79,9 +79,8 @@ class Face:
     error: float  # the network's own estimate, in card widths
 
 
-def detect(photo: ImagePyramid, scale: float, network: Network = _detector, grain: float = 0) -> Votes:
-    """`grain` is smoothed away first. It is in the network's pixels."""
-    small = cv2.GaussianBlur(photo.resized(scale), (0, 0), grain) if grain else photo.resized(scale)
+def detect(photo: ImagePyramid, scale: float, network: Network = _detector) -> Votes:
+    small = photo.resized(scale)
     height, width = small.shape[:2]
     white = max(float(np.percentile(small[::3, ::3, 1], 99)), 40)
     padded = cv2.copyMakeBorder(small, 0, -height % 32, 0, -width % 32, cv2.BORDER_CONSTANT, value=(white / 4,) * 3)

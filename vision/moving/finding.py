@@ -11,7 +11,6 @@ from sweepkeeper.vision.network import WEIGHTS, Network
 from sweepkeeper.vision.pyramid import ImagePyramid
 
 _DEALT_WIDTH, _LARGEST_SIDE = 46, 448  # of a card and of the frame, in the pixels that the network sees
-_GRAIN = 0.65  # of a film in poor light, on which the detector would outline the print and not the card
 _GUESSES = 0.19, 0.32  # card widths, as shares of the frame
 _GLIMPSED, _CLEAR = 0.3, 0.6  # support. Nothing but a thumb covers a clear face
 _NARROWEST, _WIDEST = 0.62, 1.6  # of the usual width
@@ -37,9 +36,9 @@ def find_faces(photo: ImagePyramid, side: int, tally: Tally) -> list[Found]:
     """
     known = tally.card_width
     if known and tally.is_spread:  # cards lie half covered there, as in a photo
-        return _faces(photo, detect(photo, min(BEST_WIDTH / known, 1), grain=_GRAIN), known)
+        return _faces(photo, detect(photo, min(BEST_WIDTH / known, 1), _detector), known)
     widths = [known] if known else [guess * side for guess in _GUESSES]
-    tries = (detect(photo, min(_DEALT_WIDTH / width, _LARGEST_SIDE / side), _detector, _GRAIN) for width in widths)
+    tries = (detect(photo, min(_DEALT_WIDTH / width, _LARGEST_SIDE / side), _detector) for width in widths)
     faces = [found for votes in tries for found in _faces(photo, votes, known)]
     return [found for found in faces if not any(_supplants(other, found) for other in faces)]
 

@@ -15,10 +15,11 @@ from sweepkeeper.vision.training.networks import FaceDetector
 from sweepkeeper.vision.training.rendering.face_printer import FacePrinter
 from sweepkeeper.vision.training.rendering.face_scenes import SceneRenderer
 from sweepkeeper.vision.training.rendering.face_table import FaceScene
+from sweepkeeper.vision.training.rendering.film_scenes import FilmRenderer
 from sweepkeeper.vision.training.trainer import Recipe, fit, muon, quick_precision, seeded
 
 RECIPE = Recipe(muon, steps=28000, rate=1.3e-3, warm_up=60, decay=1.3, largest_gradient=2)
-FOR_DEALS = Recipe(muon, steps=2600, rate=7e-4, warm_up=30, decay=1.1, largest_gradient=2)
+FOR_DEALS = Recipe(muon, steps=30000, rate=7e-4, warm_up=30, decay=1.1, largest_gradient=2)
 _CROP, _BATCH = 160, 12
 _NEW_SCENES, _SCENES_KEPT = 2, 4000  # a step, and in all
 _LARGE = 72  # pixels. A wider card has more cells, but no more say
@@ -69,9 +70,9 @@ def train(folder: Path, seed: int, scans: Path) -> None:
 
 def train_for_deals(folder: Path, seed: int, scans: Path) -> None:
     """In a photo a blank shape is most likely paper. On a heap it is a card under glare."""
-    renderer, network = SceneRenderer(FacePrinter(seeded(seed + 1), scans, folder)), FaceDetector()
+    renderer, network = FilmRenderer(FacePrinter(seeded(seed + 1), scans, folder)), FaceDetector()
     network.load_state_dict(torch.load(folder / "face_detector.pt")["network"])
-    _train(network, renderer.moment_of_a_deal, renderer.rng, FOR_DEALS, folder / "deal_detector.pt")
+    _train(network, renderer.scene, renderer.rng, FOR_DEALS, folder / "deal_detector.pt")
 
 
 def _train(

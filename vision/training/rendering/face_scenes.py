@@ -47,9 +47,6 @@ class SceneRenderer:
     def scene(self) -> FaceScene:
         return self._seen((self._laid_out, self._held, self._dealt)[self.rng.choice(3, p=(0.51, 0.17, 0.32))]())
 
-    def moment_of_a_deal(self) -> FaceScene:
-        return self._seen(self._dealt(glared=0.05))
-
     def _seen(self, table: Table) -> FaceScene:
         return table.scene(self._photographed(cv2.resize(table.image, (SIDE, SIDE), interpolation=cv2.INTER_AREA)))
 
@@ -83,11 +80,12 @@ class SceneRenderer:
             table.reach(at + down * table.length * rng.uniform(0, 0.4) + arm * table.width * rng.random() / 2, arm, 0)
         return table
 
+    def _near(self, slant: float) -> Table:
+        rng = self.rng
+        return Table(rng, self._ground(rooms=0.05), self._within(*_DEALT_WIDTHS), slant, rng.uniform(240, 520))
+
     def _dealt(self, glared: float = 0) -> Table:
-        rng, faces = self.rng, self._faces((0.35, 0.28, 0.22, 0.15))
-        table = Table(
-            rng, self._ground(rooms=0.05), self._within(*_DEALT_WIDTHS), self._slant(0.55), rng.uniform(240, 520)
-        )
+        rng, faces, table = self.rng, self._faces((0.35, 0.28, 0.22, 0.15)), self._near(self._slant(0.55))
         middle = complex(*rng.normal(0, 25, 2))
         for turn in rng.uniform(0, 2 * np.pi) + np.arange(rng.integers(3)) * rng.uniform(1.6, 3):
             beside = middle + table.length * rng.uniform(0.9, 1.6) * np.exp(1j * turn)
