@@ -6,16 +6,16 @@ export const THUMB_SIDE = 64;
 const PATCH = 8;
 const CHANGED = 0.07;
 const AT_REST = 0.3;
-const CALM = 0.2;
+const SLOWED = 0.65;
 const PAPER = 0.4;
 const DIMMEST = 40;
-const [SOONEST, RESTLESS, LATEST] = [0.095, 0.29, 0.95];
+const [SOONEST, RESTLESS, LATEST] = [0.095, 0.24, 0.95];
 
 export class Stills {
   constructor() {
     this.taken = this.before = new Uint8Array(THUMB_SIDE ** 2);
     this.takenAt = -Infinity;
-    this.mostMotion = 0;
+    this.caught = patches(() => 0);
   }
 
   /**
@@ -30,8 +30,6 @@ export class Stills {
     const lightness = patches((at) => now[at]);
     const change = patches((at) => Math.abs(now[at] - this.taken[at]));
     const motion = patches((at) => Math.abs(now[at] - before[at]));
-    const moving = motion.reduce((sum, amount) => sum + amount ** 2, 0);
-    this.mostMotion = Math.max(this.mostMotion, moving);
     if (waited < SOONEST) return false;
     const paper = Math.max(...lightness, DIMMEST);
     let [changed, atRest] = [0, 0];
@@ -40,9 +38,13 @@ export class Stills {
       changed += amount;
       if (motion[patch] < AT_REST * amount) atRest += amount;
     });
-    const hasCalmed = changed > 0 && waited > 2 * SOONEST && moving < CALM * this.mostMotion;
-    if (2 * atRest <= changed && !hasCalmed && waited <= (changed ? RESTLESS : LATEST)) return false;
-    [this.taken, this.takenAt, this.mostMotion] = [now, seconds, 0];
+    const still = motion.reduce((sum, amount, patch) => sum + (this.caught[patch] ? amount : 0), 0);
+    const hasSlowed = still < SLOWED * this.caught.reduce((sum, amount) => sum + amount);
+    if (2 * atRest <= changed && !hasSlowed && waited <= (changed ? RESTLESS : LATEST)) return false;
+    [this.taken, this.takenAt] = [now, seconds];
+    this.caught = motion.map((amount, patch) =>
+      amount > CHANGED * paper && lightness[patch] > PAPER * paper ? amount : 0,
+    );
     return true;
   }
 }

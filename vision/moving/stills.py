@@ -1,7 +1,8 @@
 """Picks the frames that are worth reading, from a small copy of each. static/live/stills.js does the same on a phone.
 
 A hand is nearly always moving somewhere, so the whole picture is seldom still. A frame is taken when some patch of
-paper has changed since the last one, and has come to rest, or else when the whole picture has calmed.
+paper has changed since the last one, and has come to rest. A card that was caught just before it landed hardly changes
+any more, so a frame is also taken when the paper that was moving in the last one has slowed.
 """
 
 import cv2
@@ -15,10 +16,10 @@ THUMB_SIDE = 64
 _PATCH = 8  # pixels of the thumb
 _CHANGED = 0.07  # the mean difference in a patch, as a share of the paper's lightness
 _AT_REST = 0.3  # of that change, which the last frame alone may have made
-_CALM = 0.2  # of the most motion since the last frame that was taken, squared
+_SLOWED = 0.65  # of its motion in the last frame that was taken
 _PAPER = 0.4  # of the lightest patch
 _DIMMEST = 40  # of 255, or noise in the dark would pass for change
-_SOONEST, _RESTLESS, _LATEST = 0.095, 0.29, 0.95  # seconds between frames: at least, while paper moves, and at most
+_SOONEST, _RESTLESS, _LATEST = 0.095, 0.24, 0.95  # seconds between frames: at least, while paper moves, and at most
 
 
 def thumb_of(frame: Array) -> Array:
@@ -31,23 +32,23 @@ def thumb_of(frame: Array) -> Array:
 class Stills:
     def __init__(self) -> None:
         self._taken = self._before = np.zeros((THUMB_SIDE, THUMB_SIDE), np.float32)
-        self._taken_at, self._most_motion = -np.inf, 0.0
+        self._taken_at, self._caught = -np.inf, _patches(self._taken)
 
     def offer(self, thumb: Array, seconds: float) -> bool:
         """Whether to read this frame."""
         now, before, waited = thumb.astype(np.float32), self._before, seconds - self._taken_at
         self._before = now
         lightness, change, motion = _patches(now), _patches(abs(now - self._taken)), _patches(abs(now - before))
-        self._most_motion = max(self._most_motion, moving := float((motion**2).sum()))
         if waited < _SOONEST:
             return False
         paper = max(lightness.max(), _DIMMEST)
-        changed = (change > _CHANGED * paper) & (lightness > _PAPER * paper)
-        at_rest = changed & (motion < _AT_REST * change)
-        has_landed = 2 * change[at_rest].sum() > change[changed].sum()
-        has_calmed = changed.any() and waited > 2 * _SOONEST and moving < _CALM * self._most_motion
-        if has_landed or has_calmed or waited > (_RESTLESS if changed.any() else _LATEST):
-            self._taken, self._taken_at, self._most_motion = now, seconds, 0
+        is_paper = lightness > _PAPER * paper
+        changed = is_paper & (change > _CHANGED * paper)
+        has_landed = 2 * change[changed & (motion < _AT_REST * change)].sum() > change[changed].sum()
+        has_slowed = motion[self._caught > 0].sum() < _SLOWED * self._caught.sum()
+        if has_landed or has_slowed or waited > (_RESTLESS if changed.any() else _LATEST):
+            self._taken, self._taken_at = now, seconds
+            self._caught = motion * (is_paper & (motion > _CHANGED * paper))
             return True
         return False
 
