@@ -1,4 +1,4 @@
-"""Which tracks are cards of the pile, judged from their times and places alone."""
+"""Which tracks are cards of the pile, judged from their times, their places and their portraits."""
 
 from dataclasses import replace
 
@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from sweepkeeper.scorer.cards import ALL_CARDS, Card
-from sweepkeeper.vision.moving.counting import in_a_spread, is_heap, lie_side_by_side, on_a_heap
+from sweepkeeper.vision.moving.heaps import is_heap, on_a_heap
 from sweepkeeper.vision.moving.rhythm import skips_a_beat
+from sweepkeeper.vision.moving.spreads import in_a_spread, lie_side_by_side
 from sweepkeeper.vision.moving.tally import Tally
 from sweepkeeper.vision.moving.tracks import Track
 
@@ -23,8 +24,16 @@ def track(code, first, *, lasts=0.25, at=0j, certainty=0.99, **traits):
     return replace(seen, **traits)
 
 
+def portrait(number):
+    """No two are at all alike."""
+    return np.eye(48, dtype=np.int8)[number]
+
+
 def heap(*times):
-    return [track(code, first) for code, first in zip(["AS", "2S", "3S", "4S", "5S", "6S"], times, strict=False)]
+    return [
+        track(f"{rank}S", first, portrait=portrait(at))
+        for at, (rank, first) in enumerate(zip("A234567", times, strict=False))
+    ]
 
 
 def counts(extra, others, now=10):
@@ -50,8 +59,22 @@ def test_two_glimpses_in_the_time_of_one_card_are_one_card():
 
 
 def test_a_card_that_is_misread_in_flight_does_not_count_but_one_seen_once_at_rest_does():
-    assert not counts(track("6H", 1.4, lasts=0), heap(0, 0.5, 1, 1.5, 2))
+    assert not counts(track("6H", 1.4, lasts=0, portrait=portrait(3)), heap(0, 0.5, 1, 1.5, 2))
     assert counts(track("6H", 1.5, lasts=0, certainty=0.85), heap(0, 0.5, 1, 2, 2.5))
+
+
+def test_a_face_that_is_unlike_its_neighbours_counts_although_there_was_no_time_for_it():
+    steady = heap(0, 0.5, 1, 1.5, 2)
+    assert on_a_heap([*steady, track("6H", 1.4, lasts=0, portrait=portrait(9))], 10)[141] == 1
+    assert on_a_heap([*steady, track(None, 1.26, lasts=0.1, portrait=portrait(9))], 10)[127] == 1
+    assert on_a_heap([*steady, track("6H", 1.3, lasts=0, certainty=0.7, portrait=portrait(9))], 10)[131] == 0.5
+
+
+def test_a_back_counts_only_on_the_heap_where_it_may_be_a_card_that_fell_face_down():
+    cards = heap(0, 0.5, 1, 2, 2.5)
+    assert counts(track(None, 1.5, back=0.9), cards)
+    assert not counts(track("6H", 1.5, at=2j, certainty=0.9, back=0.9), cards)
+    assert len(in_a_spread([track("AS", 0), track(None, 0.1, at=2, back=0.9)])) == 1
 
 
 def test_a_hand_that_passes_over_the_top_card_in_a_pause_adds_none():
@@ -86,3 +109,19 @@ def test_in_a_spread_an_unread_card_counts_if_it_has_a_place_of_its_own():
 
 def test_in_a_spread_a_card_is_not_taken_for_one_that_had_left_its_place():
     assert len(in_a_spread([track("AS", 0, lasts=2, looks=9), track("2S", 3, certainty=0.9)])) == 2
+
+
+@pytest.mark.parametrize(("at", "looks", "presence"), [(0.1, 2, None), (0.1, 9, 0.5), (1.3, 2, 1)])
+def test_in_a_spread_an_index_that_was_misread_on_a_whole_face_is_no_other_card(at, looks, presence):
+    face = track("3C", 0, looks=6, clear_looks=6, by_index=True)
+    index = track("3S", 1, at=at, looks=looks, clear_looks=0, clarity=0, by_index=True)
+    assert in_a_spread([face, index]).get(index.number) == presence
+
+
+@pytest.mark.parametrize(("clear_looks", "is_doubted"), [(4, False), (0, True)])
+def test_a_spread_may_be_miscounted_if_its_cards_were_not_seen_whole(clear_looks, is_doubted):
+    row = [
+        replace(one, centre=1.3 * WIDTH * at, clear_looks=clear_looks) for at, one in enumerate(heap(0, 0.5, 1, 1.5))
+    ]
+    tally = Tally(tracks=tuple(row), faces=4)
+    assert (len(tally.counted), tally.may_be_miscounted) == (4, is_doubted)

@@ -149,9 +149,19 @@ def test_a_pile_may_be_miscounted_only_if_several_cards_were_not_read(glare, is_
     assert tally.may_be_miscounted is is_doubted
 
 
-def test_a_spread_that_was_passed_over_may_always_be_miscounted():
-    *_, tally = tallies(frame for _, frame in rendered_deal(PILE, 1, **USUAL | {"gesture": "spread", "rate": 30}))
-    assert (len(tally.counted), tally.may_be_miscounted) == (6, True)
+def test_a_spread_of_whole_cards_needs_no_counting():
+    deal = rendered_deal(PILE, 1, packs.kids_pack(1), **USUAL | {"gesture": "spread", "rate": 30, "other": "face down"})
+    *_, tally = tallies(frame for _, frame in deal)
+    assert (len(tally.counted), tally.may_be_miscounted) == (6, False)
+
+
+def test_a_six_of_spades_that_lands_squarely_on_the_six_of_clubs_is_another_card():
+    deal = rendered_deal("7D 6C 6S 2H 2D", 1, **USUAL | {"gesture": "dealt", "heap": "neat", "phone": "above"})
+    assert read(deal) == ({"7D", "6C", "6S", "2H", "2D"}, 0)
+
+
+def test_courts_of_one_suit_that_give_no_rank_are_told_apart_by_their_portraits():
+    assert len(counted(clear_deal("4D JC QC 2H KC 5S", design=printed.french))) == 6
 
 
 def test_teaching_counts_every_card_of_a_pack_that_it_cannot_read():
@@ -191,13 +201,26 @@ def test_it_says_when_it_is_too_dark_too_far_or_too_quick(flaws, pace, change):
 
 def test_a_bare_table_gives_no_card_and_few_frames():
     frames = clear_deal("", before=4, after=0)
-    assert len(picked(frames)) <= 5
+    assert len(picked(frames)) <= 6
     assert counted(frames) == []
 
 
 def test_at_three_cards_a_second_each_has_a_frame_between_its_landing_and_the_next():
     times = [divmod(3 * (seconds - 0.5), 1) for seconds, _ in picked(clear_deal(PILE, 3, before=0.5))]
     assert {number for number, share in times if share > CARRIED} >= set(range(6))
+
+
+def test_a_card_that_was_caught_just_before_it_landed_is_looked_at_again():
+    def thumb(left):
+        picture = np.full((64, 64), 40, np.uint8)
+        picture[16:48, left : left + 20] = 230
+        return picture
+
+    stills = Stills()
+    assert stills.offer(thumb(0), 0)
+    assert stills.offer(thumb(20), 0.3)
+    assert stills.offer(thumb(20), 0.4)
+    assert not stills.offer(thumb(20), 0.5)
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node.js")

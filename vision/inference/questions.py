@@ -31,6 +31,7 @@ _MOST_COMPARED = 10  # answers to one question: all the cards of a suit
 _MOST_TRIED = 16  # of the samples that score otherwise, to find which cards score alike
 _CLEAR = 0.5
 _PLAIN_DOUBT = 0.25
+_WELL_READ = 0.9
 
 Doubt = tuple[Question, NDArray[np.bool_]]
 """A question, and the samples in which its answer is the expected one."""
@@ -51,19 +52,19 @@ def questions_for(
         *_which_cards(likelihoods, samples, best, equivalence, thresholds.bearable_risk),
         *_how_manys(samples, best, evidence),
     ]
-    unread = _unread_in_a_deal(likelihoods, evidence)
+    doubtful = _doubtful_in_a_deal(likelihoods, evidence)
 
     def least_gain(question: Question) -> float:
-        is_owed = isinstance(question, HowMany) or (isinstance(question, WhichCard) and question.place in unread)
+        is_owed = isinstance(question, HowMany) or (isinstance(question, WhichCard) and question.place in doubtful)
         return thresholds.bearable_risk / 2 if is_owed else thresholds.least_gain
 
     return list(_weightiest_first(doubts_left, wrong, samples.weights * scored, thresholds.bearable_risk, least_gain))
 
 
-def _unread_in_a_deal(likelihoods: Likelihoods, evidence: Sequence[Evidence]) -> set[Place]:
-    """The player heard that these were not read, and expects to be asked if they matter at all."""
+def _doubtful_in_a_deal(likelihoods: Likelihoods, evidence: Sequence[Evidence]) -> set[Place]:
+    """So few cards of a deal are in doubt that each is worth a tap, if it matters at all."""
     rows = zip(likelihoods.places, likelihoods.sides, likelihoods.probabilities, strict=True)
-    return {place for place, side, cards in rows if evidence[side].was_dealt and cards.max() < _PLAIN_DOUBT}
+    return {place for place, side, cards in rows if evidence[side].was_dealt and cards.max() < _WELL_READ}
 
 
 def plain_doubts(likelihoods: Likelihoods, samples: Samples, best: int, points_of: PointsOfPiles) -> list[Question]:

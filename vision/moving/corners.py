@@ -19,6 +19,7 @@ from sweepkeeper.vision.geometry import (
 )
 from sweepkeeper.vision.indices.classify import classify_indices
 from sweepkeeper.vision.indices.detect import detect_at_size
+from sweepkeeper.vision.moving.tracks import TO_THE_INDEX
 from sweepkeeper.vision.pyramid import ImagePyramid
 
 USUAL_RANK = 0.13  # card widths
@@ -28,10 +29,10 @@ _LEAST_CLAIM, _KNOWN = 0.6, 0.1
 _SURE = 0.95
 _ACROSS, _ALONG = (0.2, 0.56), (0.22, 0.56)  # where a rank lies, in shares of its card from the middle
 _SKEW = 0.3  # radians between an index and its card
-_FROM_THE_MIDDLE = -0.39 - 0.6j  # card widths to a usual rank
 _PROPORTIONS = 1.45
 _INDEX_ACROSS, _INDEX_DOWN = (-0.35, 0.35), (-0.45, 1.2)  # rank heights from the middle of the rank
 _AROUND = 0.12, 0.09  # of a face, as its outline is rough
+_BESIDE = 2  # rank heights
 _FLAT_RANK = 24  # pixels
 
 
@@ -59,6 +60,17 @@ class Corner:
         is_inside = _ACROSS[0] < abs(across) < _ACROSS[1] and _ALONG[0] < abs(along) < _ALONG[1]
         return int(np.sign(along)) if is_inside and skew < _SKEW else 0
 
+    def peeps_out_beside(self, other: "Corner", middle: complex) -> bool:
+        """Of two indices at one corner of a packet, the inner one is the top card's."""
+        is_beside = other.card != self.card and other.is_sure and abs(self.place - other.place) < _BESIDE * self.size
+        is_parallel = abs(cmath.phase(cmath.rect(1, self.turn - other.turn))) < _SKEW
+        return is_beside and is_parallel and abs(self.place - middle) > abs(other.place - middle)
+
+    def is_opposite(self, other: "Corner", card_width: float) -> bool:
+        """Whether they are the indices at two ends of one card."""
+        is_half_turned = abs(cmath.phase(-cmath.rect(1, self.turn - other.turn))) < _SKEW
+        return other.card == self.card and is_half_turned and abs(self.place - other.place) > card_width
+
     def lies_on(self, quad: Array) -> bool:
         return bool(contains_any(expanded(quad, *_AROUND), np.array([(self.place.real, self.place.imag)])))
 
@@ -76,7 +88,7 @@ class Corner:
 
     def card_outline(self, width: float) -> Array:
         """Where its card would lie."""
-        centre = self.place - _FROM_THE_MIDDLE * cmath.rect(width, self.turn)
+        centre = self.place - TO_THE_INDEX * cmath.rect(width, self.turn)
         return rectangle((centre.real, centre.imag), width, _PROPORTIONS * width, self.turn)
 
 
@@ -86,6 +98,8 @@ def own_corners(quad: Array, corners: list[Corner], known: Mapping[int, bool]) -
     On a heap an outline is rough, and takes in corners of the cards below. But only the top card shows both its ends.
     """
     turned = np.roll(quad, 1, axis=0)  # at a slant, the detector can take a card's width for its length
+    middle = complex(*quad.mean(axis=0))
+    corners = [corner for corner in corners if not any(corner.peeps_out_beside(other, middle) for other in corners)]
     ends = {corner: end for corner in corners if (end := corner.end_of(quad) or corner.end_of(turned))}
 
     def claim(card: int) -> float:

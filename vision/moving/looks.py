@@ -21,19 +21,24 @@ from sweepkeeper.vision.moving.corners import USUAL_RANK, Corner, corners_in, co
 from sweepkeeper.vision.moving.finding import Found, card_width_of, find_faces
 from sweepkeeper.vision.moving.levelling import levelled
 from sweepkeeper.vision.moving.naming import by_pattern, joined, pattern_of, with_recognition
+from sweepkeeper.vision.moving.portraits import with_portrait
 from sweepkeeper.vision.moving.tally import Tally
-from sweepkeeper.vision.moving.tracks import UNREAD, WELL_READ, Track
+from sweepkeeper.vision.moving.tracks import UNLIKE, UNREAD, WELL_READ, Track
 from sweepkeeper.vision.packs.pack import Pack
 from sweepkeeper.vision.packs.read import taught_opinions
 from sweepkeeper.vision.patterns import family_of
 from sweepkeeper.vision.pyramid import ImagePyramid
 
 _WHOLE, _LEAST_TRUST = (0.65, 0.88), 0.65  # with less support, part of what is printed on a face may be hidden
+_BUT_FOR_A_THUMB = 0.58, 0.76  # a numeral is in the middle of its card
 _BEYOND_DOUBT = 0.995
 _IN_MOTION = 0.85  # the trust in an index short of that, as a blurred one can look like another
-_UNLIKE = 0.25  # the cosine of two embeddings
+_SEEN_AGAIN = 0.95  # the cosine of two portraits
+_AT_ONCE = 0.15  # seconds, too few for a look-alike to have been laid on a card
 _FAMILIAR = 1.35  # the clarity of a face that is in the frame, and like some design
-_OUT_OF_SHAPE = 1.1
+_OUT_OF_SHAPE, _SQUARISH = 1.1, 1.25
+_SURER_WAY = 12  # the power of its certainty by which each way up is weighed
+_MOVED = 0.05  # card widths from the detector's outline to the classifier's
 _SEVERAL = 3  # faces, for whose indices the whole frame is searched
 _ENOUGH, _MOST = 2, 0.7  # of the cards so far, to tell the kind of pack
 
@@ -63,20 +68,32 @@ class View:
         self.faces = find_faces(self.photo, max(frame.shape), tally)
         self.card_width = card_width_of(self.faces)
         self._wanted = [found for found in self.faces if found.is_on_top or not tally.is_heap]
+        self._glances = [self._glance(found) for found in self._wanted]
         self.corners = [corner for corner in self._corners() if corner.lies_within(self.photo)]
 
     def looks(self) -> list[Look]:
         """On a heap only the top faces are read. Elsewhere so are covered ones."""
         covered = {int(track.cards.argmax()): track.was_covered for track in self.tally.tracks if track.card}
         looks, loose = [], self.corners
-        for found in self._wanted:
+        for found, glance in zip(self._wanted, self._glances, strict=True):
             own = _corners_of(found, loose, covered)
             loose = [corner for corner in loose if corner not in own]
-            looks.append(self._look(found, own))
+            looks.append(Look(glance, found.face.quad) if glance.is_read else self._look(found, glance, own))
         if self.tally.is_heap:
             loose = [corner for corner in loose if corner.is_sure and not covered.get(corner.card)]
         looks += [self._look_at_index(corner, self.card_width or 0) for corner in loose]
         return [look for look in looks if look.track.on_top >= 0 or look.track.is_read]
+
+    def _glance(self, found: Found) -> Track:
+        """Where a face lies and what it looks like. It has a name only if its card needs no more reading."""
+        glance = self._track_at(found.face.quad, found.clarity, found.is_on_top, found.is_clear)
+        glance = with_portrait(glance, self.photo, found, found.face.quad)
+        if self.tally.teaching or not (self.tally.is_spread or self.seconds - self.tally.seconds < _AT_ONCE):
+            return glance
+        in_sight = (track for track in self.tally.tracks if track.last == self.tally.seconds and not track.has_numeral)
+        read = (track for track in in_sight if track.clear_looks > 1 and track.legibility > _BEYOND_DOUBT)
+        same = (track for track in read if (glance.likeness(track) or 0) > _SEEN_AGAIN)
+        return replace(glance, cards=next(same, glance).cards)
 
     def _corners(self) -> list[Corner]:
         sure = [track.by_index for track in self.tally.tracks if track.is_sure]
@@ -85,11 +102,11 @@ class View:
             return []
         rank_height = self.tally.rank_height or USUAL_RANK
         if self.tally.is_heap or len(self._wanted) < _SEVERAL:
-            return [one for found in self._wanted for one in corners_on(self.photo, found.face.quad, rank_height)]
+            unread = (found for found, glance in zip(self._wanted, self._glances, strict=True) if not glance.is_read)
+            return [one for found in unread for one in corners_on(self.photo, found.face.quad, rank_height)]
         return corners_in(self.photo, self.card_width * rank_height)
 
-    def _look(self, found: Found, corners: list[Corner]) -> Look:
-        track = self._track_at(found.face.quad, found.clarity, found.is_on_top, found.is_clear)
+    def _look(self, found: Found, track: Track, corners: list[Corner]) -> Look:
         if corners:
             track = _with_printed(track, reduce(joined, (corner.cards for corner in corners)), by_index=True)
         same = (other for other in self.tally.tracks if track.card and other.card == track.card and other.design)
@@ -102,6 +119,8 @@ class View:
             track = _with_printed(track, UNREAD)
         if not track.by_index and not is_settled(recognition) and found.is_clear and not self._has_numerals:
             recognition = self._looked_at_again(found, recognition)
+        if np.linalg.norm(recognition.quad.mean(axis=0) - found.face.quad.mean(axis=0)) > _MOVED * track.size:
+            track = with_portrait(track, self.photo, found, recognition.quad)
         if not track.by_index and self._may_be_spanish:
             recognition = with_margins(self.photo, recognition, found.covers)
         clarity, proportions = track.clarity + float(recognition.cosines.max()), _proportions(recognition.quad)
@@ -109,7 +128,7 @@ class View:
         if not track.by_index:
             track = self._without_index(track, found, recognition, is_latin)
         if found.is_clear and track.printed.any() and track.certainty < _BEYOND_DOUBT:
-            trust = ramp(found.face.support, *_WHOLE, floor=_LEAST_TRUST)
+            trust = ramp(found.face.support, *_BUT_FOR_A_THUMB if track.hue else _WHOLE, floor=_LEAST_TRUST)
             trust *= _IN_MOTION if track.by_index and not self.tally.is_spread else 1
             track = _with_printed(track, trust * track.printed, track.by_index, track.hue)
         return Look(track, recognition.quad)
@@ -139,9 +158,18 @@ class View:
         is_of_a_pattern = is_latin or is_known or track.is_sure or (track.is_court and pattern)
         if self._lacks_numerals or (is_of_a_pattern and not self._has_numerals):
             return track
-        if numeral := read_numerals(self.photo, [(recognition.quad, found.covers)])[0]:
-            return _with_printed(track, _as_vector(numeral.probabilities([])), hue=numeral.hue)
-        return track
+        return self._by_its_numeral(track, found, recognition.quad)
+
+    def _by_its_numeral(self, track: Track, found: Found, quad: Array) -> Track:
+        """At a slant a card can look square, and then only its numeral tells which way it lies."""
+        ways = [np.roll(quad, turn, axis=0) for turn in range(1 + (_proportions(quad) < _SQUARISH))]
+        numerals = [one for one in read_numerals(self.photo, [(way, found.covers) for way in ways]) if one]
+        if not numerals:
+            return track
+        readings = np.array([_as_vector(numeral.probabilities([])) for numeral in numerals])
+        cards = np.average(readings, axis=0, weights=readings.max(axis=1) ** _SURER_WAY + 1e-12)
+        track = _with_printed(track, cards, hue=numerals[0].hue)
+        return replace(track, clarity=found.clarity + WELL_READ * track.certainty)
 
     def _look_at_index(self, corner: Corner, card_width: float) -> Look:
         quad = corner.card_outline(card_width)
@@ -157,8 +185,9 @@ def _corners_of(found: Found, corners: list[Corner], covered: Mapping[int, bool]
     """A top face that has none where its corners seem to be takes any new one that lies on it."""
     if not found.is_on_top:
         return own_corners(found.face.quad, corners, {})
-    new = (one for one in corners if one.is_sure and not covered.get(one.card) and one.lies_on(found.face.quad))
-    return own_corners(found.face.quad, corners, covered) or list(new)[:1]
+    new = [one for one in corners if one.is_sure and not covered.get(one.card) and one.lies_on(found.face.quad)]
+    both_ends = [one for one in new if any(one.is_opposite(other, _size(found.face.quad)) for other in new)]
+    return own_corners(found.face.quad, both_ends or corners, covered) or (both_ends or new)[:1]
 
 
 def _size(quad: Array) -> float:
@@ -183,7 +212,7 @@ def _other_outlines(quad: Array, proportions: float, size: float | None) -> list
 
 def _is_belied(look: Track, face: Recognition, corners: list[Corner], earlier: Track | None, is_latin: bool) -> bool:
     """Whether a face shows that the index found on it was misread, is that of a card beneath, or is none."""
-    if look.certainty < WELL_READ or (earlier and len(corners) == 1 and (look.likeness(earlier) or 0) < _UNLIKE):
+    if look.certainty < WELL_READ or (earlier and len(corners) == 1 and (look.likeness(earlier) or 0) < UNLIKE):
         return True
     card, is_slight = look.design and look.design.card, earlier or len(corners) == 1 or look.certainty < _BEYOND_DOUBT
     are_courts = all(one and one.rank in "JQK" for one in (card, look.card))  # which differ from pack to pack

@@ -66,7 +66,7 @@ def watch(frame: Array, seconds: float, tally: Tally, pack: Pack | None = None) 
         return tally, {}
     view = View(frame, seconds, tally, pack)
     looks = view.looks()
-    follower = Follower(tally.tracks, tally.numbered, tally.is_heap)
+    follower = Follower(tally.tracks, tally.numbered, tally.is_heap, tally.is_spread)
     follower.follow([look.track for look in looks])
     pattern, named = by_pattern(list(follower.tracks.values())) if looks else (tally.pattern, list(tally.tracks))
     width, ranks = view.card_width, [corner.size for corner in view.corners if corner.is_sure]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from statistics import quantiles
 
-from sweepkeeper.vision.moving.tracks import UPON, WELL_READ, Track
+from sweepkeeper.vision.moving.tracks import AKIN, UNLIKE, UPON, WELL_READ, Track
 
 LANDING = 0.16  # seconds: a card that is covered sooner was the next one, in flight
 NO_ROOM = 1.25  # beats from one card to another, with no time for a third
@@ -19,7 +19,6 @@ _HIDDEN_BEATS, _HIDDEN_SECONDS = 1.8, 1.1  # a still picture is read once a seco
 _A_RHYTHM = 5  # cards
 _BETWEEN_FRAMES = 0.1  # seconds
 _A_WHILE = 0.35  # seconds in which a card that was seen in flight has landed
-_UNLIKE, _ALIKE = 0.4, 0.7
 
 
 def beat_of(dealt: list[Track]) -> float:
@@ -55,11 +54,13 @@ class Gap:
             return False
         if not track.clarity and track.certainty < SURE_AT_ONCE:  # an index alone, which may be half hidden
             return False
+        if track.clarity and not track.clear_looks and not track.is_read:
+            return False
         is_astray = self._sides and not any(track.shares_home_with(one) for one in self._sides)
         if is_astray and not (track.is_sure and track.clear_looks):
             return False
         if before and before.on_top >= track.on_top and track.slide(before) < UPON:  # it did not stay on that card
-            return track.is_sure or (track.is_steady and (track.likeness(before) or 1) < _UNLIKE)
+            return track.is_sure or (track.is_steady and (track.likeness(before) or 1) < AKIN)
         if after and track.certainty < WELL_READ and self._was_in_flight(track, after):
             return False
         if track.is_steady:
@@ -71,6 +72,8 @@ class Gap:
     def _was_in_flight(self, track: Track, landed: Track) -> bool:
         """Whether it was a glimpse of the next card: it came too soon before that one, or soon and was like it."""
         ahead = landed.first - track.first
+        if track.clear_looks and (track.likeness(landed) or 1) < UNLIKE:
+            return False
         if track.has_rested or ahead > _A_WHILE:
             return ahead < LANDING
         return ahead < max(LANDING, _ON_TOP * self.beat) or not is_distinct_from(track, landed)
@@ -106,10 +109,9 @@ def gaps_between(dealt: list[Track], beat: float, now: float) -> Iterator[Gap]:
 
 
 def is_distinct_from(track: Track, other: Track) -> bool:
-    likeness = track.likeness(other)
     if track.card and other.card:
         return track.card != other.card
-    return track.odds(other) < 1 or (track.is_blank if likeness is None else likeness < _ALIKE)
+    return track.odds(other) < 1 or (track.likeness(other) or 1) < AKIN or track.is_blank != other.is_blank
 
 
 def are_two(one: Track, other: Track, beat: float) -> bool:

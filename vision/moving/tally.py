@@ -11,7 +11,7 @@ import numpy as np
 
 from sweepkeeper.scorer.cards import ALL_CARDS, Card
 from sweepkeeper.vision.detections import Detection, Flaw, PhotoReading
-from sweepkeeper.vision.moving import counting
+from sweepkeeper.vision.moving import heaps, spreads
 from sweepkeeper.vision.moving.rhythm import skips_a_beat
 from sweepkeeper.vision.moving.tracks import Track
 
@@ -51,14 +51,18 @@ class Tally:
     @cached_property
     def is_heap(self) -> bool:
         """Whether only the top card needs reading."""
-        return not self.is_spread and counting.is_heap(self.tracks)
+        return not self.is_spread and heaps.is_heap(self.tracks)
+
+    @cached_property
+    def _lies_spread(self) -> bool:
+        return self.is_spread or (not self.is_heap and spreads.lie_side_by_side(self.tracks))
 
     @cached_property
     def presences(self) -> dict[int, float]:
         """By number, the tracks that count, each with the probability that it is a card of the pile."""
-        if self.is_spread or (not self.is_heap and counting.lie_side_by_side(self.tracks)):
-            return counting.in_a_spread(self.tracks)
-        return counting.on_a_heap(self.tracks, self.seconds)
+        if self._lies_spread:
+            return spreads.in_a_spread(self.tracks)
+        return heaps.on_a_heap(self.tracks, self.seconds)
 
     @property
     def present(self) -> list[Track]:
@@ -78,14 +82,13 @@ class Tally:
 
     @property
     def may_be_miscounted(self) -> bool:
-        """Where one card was counted on a guess, or several went unread, another may have gone unseen.
-
-        In a spread no card arrives, so nothing shows that one was passed by.
-        """
+        """Where one card was counted on a guess, or several went unread, another may have gone unseen."""
         cards = self._of_the_pile()
         is_guessed = any(self.presences[track.number] < 1 for track in cards)
         unread = sum(not track.is_read for track in cards)
-        return self.is_spread or is_guessed or unread > 1 or skips_a_beat(self.present)
+        if self._lies_spread:
+            return is_guessed or unread > 0 or spreads.may_hide_a_card(cards)
+        return is_guessed or unread > 1 or skips_a_beat(self.present)
 
     def without(self, number: int) -> "Tally":
         """The track is kept, or the next frame would count its card again."""

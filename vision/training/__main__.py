@@ -9,7 +9,14 @@ from pathlib import Path
 import cv2
 import torch
 
-from sweepkeeper.vision.training import face_classifier, face_detector, indices, margin_reader, numeral_reader
+from sweepkeeper.vision.training import (
+    face_classifier,
+    face_detector,
+    indices,
+    margin_reader,
+    numeral_reader,
+    portraits,
+)
 
 FROM_NOTHING = {"indices": indices.train}
 FROM_SCANS = {
@@ -18,6 +25,7 @@ FROM_SCANS = {
     "patterns": face_classifier.train,
     "margins": margin_reader.train,
     "numerals": numeral_reader.train,
+    "portraits": portraits.train,
 }
 STAGES = [*FROM_NOTHING, *FROM_SCANS]
 

@@ -172,3 +172,12 @@ class MarkReader(nn.Sequential):
         coarse = _layer(32, 48, 2), _Residual(48), _layer(48, 64, 2), _Residual(64), _layer(64, 64, 2)
         hidden = nn.Flatten(), nn.Linear(64 * cells, 96, bias=False), nn.BatchNorm1d(96), nn.ReLU()
         super().__init__(*fine, *coarse, *hidden, nn.Linear(96, outputs))
+
+
+class Portraitist(nn.Sequential):
+    """For a small crop of a face: logits for how much it tells and for "a back", and a direction that is its own."""
+
+    def __init__(self, size: tuple[int, int], outputs: int) -> None:
+        fine = _layer(3, 24, 2, kernel=4), _layer(24, 24), _layer(24, 48, 2), _Residual(48)
+        coarse = _layer(48, 64, 2), _layer(64, 32, kernel=1)
+        super().__init__(*fine, *coarse, nn.Flatten(), nn.Linear(32 * math.prod(size) // 64, outputs))

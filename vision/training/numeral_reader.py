@@ -18,7 +18,7 @@ from sweepkeeper.vision.training.rendering.face_crops import CropRenderer, FaceC
 from sweepkeeper.vision.training.rendering.face_designs import HEIGHT
 from sweepkeeper.vision.training.rendering.face_printer import FacePrinter
 from sweepkeeper.vision.training.rendering.materials import Materials
-from sweepkeeper.vision.training.rendering.numeral_cards import Numbered, numeral_card
+from sweepkeeper.vision.training.rendering.numeral_cards import Numbered, numeral_card, some_numeral
 from sweepkeeper.vision.training.rendering.printing import InventedPack
 from sweepkeeper.vision.training.rendering.reprinting import redrawn
 from sweepkeeper.vision.training.rendering.rng import Rng
@@ -40,8 +40,8 @@ def _under_a_lamp(printer: FacePrinter) -> tuple[Numbered | None, Array]:
 def _print_face(printer: FacePrinter) -> tuple[Numbered | None, Array]:
     rng, kind = printer.rng, printer.rng.random()
     if kind < _NUMERALS:
-        numbered, card = numeral_card(rng)
-        return numbered, redrawn(card, rng, 0.6)
+        numbered = some_numeral(rng)
+        return numbered, redrawn(numeral_card(rng, numbered), rng, 0.6)
     if kind < _NUMERALS + _INDEXED:  # a jumbo index is no numeral
         other = Rng(int(rng.integers(2**32)))
         return None, InventedPack(other, Materials()).face(other.choice(ALL_CARDS), HEIGHT).picture

@@ -68,14 +68,17 @@ class CropRenderer(Generic[Label]):
         self, beneath: list[Array], covers: list[Array], outline: Array, crosswise: float, camera: Camera
     ) -> FaceCrop[Label]:
         rng = self.rng
-        if rng.random() < _FRESH:
-            self.recent.append(self._printed())
-        label, face = self.recent[rng.integers(len(self.recent))]
+        label, face = self._next_face()
         if turns := 2 * int(rng.integers(2)) + (rng.random() < crosswise):
             face = cv2.resize(np.rot90(face, turns).copy(), self.printed)
         image, shown = self._scene(beneath, face, covers, homography(self.window.on(outline), frame(*self.size)))
         corners = transform_points(CARD_QUAD, homography(outline, SQUARE)) - SQUARE
         return FaceCrop(self.window.prepared(camera(image), shown), label, corners, turns)
+
+    def _next_face(self) -> tuple[Label, Array]:
+        if self.rng.random() < _FRESH:
+            self.recent.append(self._printed())
+        return self.recent[self.rng.integers(len(self.recent))]
 
     def _heap(self, count: int) -> list[Array]:
         rng, looseness = self.rng, self.rng.choice((0.3, 1, 1.6))

@@ -24,13 +24,17 @@ class Numbered:
     hue: float | None  # in degrees. A black card has none
 
 
-def numeral_card(rng: Generator) -> tuple[Numbered, Array]:
+def some_numeral(rng: Generator) -> Numbered:
     value, hue = int(rng.choice([*range(1, 11), 1, 6, 9, 10])), rng.uniform(0, 360)
-    is_black = rng.random() < 0.04
+    return Numbered(value, None if rng.random() < 0.04 else hue)
+
+
+def numeral_card(rng: Generator, numbered: Numbered) -> Array:
+    value, hue = numbered.value, numbered.hue
     saturation, lightness = (
-        (0, rng.uniform(0.05, 0.3)) if is_black else (1 - 0.55 * rng.random() ** 2, rng.uniform(0.5, 1))
+        (0, rng.uniform(0.05, 0.3)) if hue is None else (1 - 0.55 * rng.random() ** 2, rng.uniform(0.5, 1))
     )
-    colour = 255 * np.array(colorsys.hsv_to_rgb(hue / 360, saturation, lightness)[::-1])
+    colour = 255 * np.array(colorsys.hsv_to_rgb((hue or 0) / 360, saturation, lightness)[::-1])
     card, manner = face_designs.blank(), rng.choice(5, p=(0.5, 0.26, 0.1, 0.07, 0.07))
     ground, ink = ((_WHITE, colour), (colour, _WHITE), (_WHITE, _WHITE), (_WHITE, rng.uniform(10, 60, 3)))[manner % 4]
     ground = 255 - (255 - colour) * rng.uniform(0.08, 0.3) if manner == 4 else ground
@@ -39,7 +43,7 @@ def numeral_card(rng: Generator) -> tuple[Numbered, Array]:
         axes = round(rng.uniform(34, 56)), round(rng.uniform(62, 90))
         cv2.ellipse(card, (WIDTH // 2, HEIGHT // 2), axes, rng.normal(0, 6), 0, 360, colour.tolist(), -1, cv2.LINE_AA)
     _numerals(card, value, ink, colour if manner == 2 else ink, rng)
-    return Numbered(value, None if is_black else hue), card
+    return card
 
 
 def _border(card: Array, colour: Array, ground: Array, rng: Generator, is_bold: bool) -> None:

@@ -1,0 +1,130 @@
+"""Decides, with hindsight, which tracks are cards of a pile that was dealt or thumbed through. No OpenCV.
+
+A card in flight or under a hand can leave a faint track, and so does a card that arrived and was not read. The
+dealer's rhythm tells them apart: a faint track is a card if there was time for one between its plain neighbours.
+"""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+from sweepkeeper.vision.moving.rhythm import NO_ROOM, are_two, beat_of, gaps_between, is_distinct_from
+from sweepkeeper.vision.moving.standing import (
+    A_HEAP,
+    A_MOMENT,
+    FAINT,
+    IN_DOUBT,
+    OFTEN,
+    is_plainly_another,
+    merit,
+    sorted_out,
+)
+from sweepkeeper.vision.moving.tracks import AKIN, ALIKE, UPON, WELL_READ, Track
+
+_TOO_SOON = 0.66  # beats
+_BEYOND_DOUBT = 0.999
+_AT_THE_START = 0.2  # seconds
+_A_GROWN_HEAP = 6  # cards, which show where it lies
+_IN_PART, _LAID_AGAIN = 0.8, 0.9  # the likeness of a card to itself
+
+
+def is_heap(tracks: Sequence[Track]) -> bool:
+    """Whether cards are being laid on one another, or taken off."""
+    covered = [track.was_covered for track in tracks if track.is_plain]
+    return sum(covered) >= max(A_HEAP, len(covered) / 2 - 1)
+
+
+def on_a_heap(tracks: Sequence[Track], now: float) -> dict[int, float]:
+    firm, faint = sorted_out(tracks)
+    apart = [track for track in firm if _lies_apart(track, firm)]
+    dealt = [track for track in firm if not any(track is one or _lies_under(track, one) for one in apart)]
+    began = min((track.first for track in dealt), default=math.inf)
+    counted = {track.number: IN_DOUBT for track in apart if track.first > began and track.is_sure}
+    beat = beat_of([*dealt, *(track for track in faint if track.clear_looks and (track.is_read or track.has_rested))])
+    dealt = dealt[:1] + [track for before, track in pairwise(dealt) if not _repeats(track, before, beat)]
+    dealt = [track for at, track in enumerate(dealt) if not _shows_again(track, dealt[:at], dealt)]
+    counted |= {track.number: 1 for track in dealt}
+    counted |= {track.number: IN_DOUBT for track in faint if _is_read_often(track) and track.first > began}
+    counted |= {track.number: FAINT for track in faint if _peeps_out(track, dealt)}
+    for one, track, other in zip(dealt, dealt[1:], dealt[2:], strict=False):
+        is_another = is_plainly_another(track, one) and is_plainly_another(track, other)
+        if track.looks == 1 and other.first - one.first < NO_ROOM * beat and not is_another:
+            counted[track.number] = IN_DOUBT
+    for gap in gaps_between(dealt, beat, now):
+        taken: list[Track] = []
+        for track in sorted(filter(gap.may_hold, faint), key=merit, reverse=True):
+            if len(taken) < gap.room_for(track) and all(are_two(track, one, beat) for one in taken):
+                taken.append(track)
+            elif track.is_read and track.is_steady and not _shows_again(track, dealt, dealt):
+                counted[track.number] = IN_DOUBT
+        counted |= {track.number: 1 if _is_beyond_a_glimpse(track) else FAINT for track in taken}
+    cards, left = ([track for track in tracks if (track.number in counted) is is_in] for is_in in (True, False))
+    return counted | {
+        track.number: IN_DOUBT for track in left if not track.is_back and _is_unexplained(track, cards, now)
+    }
+
+
+def _is_unexplained(track: Track, cards: list[Track], now: float) -> bool:
+    """Whether a face was read whole on the heap, and is none of the cards that were counted."""
+    is_read_whole = track.clear_looks > 0 and track.is_read and now - track.last >= A_MOMENT
+    if not is_read_whole or len(cards) <= A_HEAP or sum(track.shares_home_with(one) for one in cards) < A_HEAP:
+        return False
+    near = [one for one in cards if one.first - 2 * A_MOMENT < track.first < one.last + 2 * A_MOMENT]
+    is_seen_badly = any(track.odds(one) > 1 if track.has_numeral else (track.likeness(one) or 0) > AKIN for one in near)
+    return not is_seen_badly and not any(track.card and one.card == track.card for one in cards)
+
+
+def _lies_apart(track: Track, firm: list[Track]) -> bool:
+    """Whether it is the top of another pile: it was there first, or stayed in sight while the heap grew beside it."""
+    beside = sum(track.first <= other.first <= track.on_top and track.slide(other) > UPON for other in firm)
+    has_grown = len(firm) > _A_GROWN_HEAP
+    was_there_first = has_grown and track.has_rested and track.first <= firm[0].first + _AT_THE_START
+    if was_there_first and beside > 2 * A_HEAP:
+        return True
+    is_suspect = beside > A_HEAP or was_there_first or (has_grown and not track.is_read)
+    return is_suspect and sum(_lie_together(track, other) for other in firm if other is not track) < A_HEAP
+
+
+def _lie_together(track: Track, other: Track) -> bool:
+    """Whether they are two cards of one heap or one hand, and not two tracks of one thing."""
+    is_near = track.shares_home_with(other) or track.slide(other) < UPON
+    return is_near and (track.has_numeral or (track.likeness(other) or 0) < ALIKE)
+
+
+def _lies_under(track: Track, top: Track) -> bool:
+    """Whether it peeps out of another pile, whose top card was there before it and stayed in sight."""
+    return top.first < _AT_THE_START and top.last >= track.first and track.shares_home_with(top) and track.by_index
+
+
+def _repeats(track: Track, before: Track, beat: float) -> bool:
+    """Whether an unnamed card is the one before it, seen otherwise: it is like it, and did not come on the beat."""
+    if track.card or before.card:
+        return False
+    if track.first - before.first < _TOO_SOON * beat or track.on_top < before.on_top:
+        return not is_distinct_from(track, before)
+    is_late = track.first - before.first > NO_ROOM * beat
+    return is_late and not track.has_numeral and track.sameness(before) > _LAID_AGAIN
+
+
+def _is_beyond_a_glimpse(track: Track) -> bool:
+    is_read_whole = track.is_read and track.clear_looks > 0
+    return track.has_rested or track.is_court or track.certainty > WELL_READ or is_read_whole
+
+
+def _is_read_often(track: Track) -> bool:
+    return track.is_sure and track.clear_looks > OFTEN
+
+
+def _peeps_out(track: Track, dealt: list[Track]) -> bool:
+    """Whether its index was read beyond doubt in the heap, although its face was missed."""
+    is_certain = track.by_index and track.looks > 1 and track.certainty > _BEYOND_DOUBT
+    return is_certain and any(track.shares_home_with(other) for other in dealt)
+
+
+def _shows_again(track: Track, earlier: list[Track], dealt: list[Track]) -> bool:
+    """Whether it is an earlier card of a loose heap, which came into sight just as another card landed."""
+    alike = (
+        one for one in earlier if (one.card == track.card if track.card else (track.likeness(one) or 0) > _IN_PART)
+    )
+    is_earlier = any(track.shares_home_with(one) for one in alike)
+    return is_earlier and any(other is not track and abs(other.first - track.first) < A_MOMENT for other in dealt)
