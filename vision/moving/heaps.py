@@ -23,7 +23,7 @@ from sweepkeeper.vision.moving.tracks import AKIN, ALIKE, UPON, WELL_READ, Track
 
 _TOO_SOON = 0.66  # beats
 _BEYOND_DOUBT = 0.999
-_AT_THE_START = 0.2  # seconds
+_AT_THE_START, _A_FLIGHT = 0.2, 0.35  # seconds
 _A_GROWN_HEAP = 6  # cards, which show where it lies
 _IN_PART, _LAID_AGAIN = 0.8, 0.9  # the likeness of a card to itself
 
@@ -59,9 +59,19 @@ def on_a_heap(tracks: Sequence[Track], now: float) -> dict[int, float]:
                 counted[track.number] = IN_DOUBT
         counted |= {track.number: 1 if _is_beyond_a_glimpse(track) else FAINT for track in taken}
     cards, left = ([track for track in tracks if (track.number in counted) is is_in] for is_in in (True, False))
+    counted |= {track.number: IN_DOUBT for track in cards if _may_be_a_glimpse_of_another(track, cards)}
     return counted | {
         track.number: IN_DOUBT for track in left if not track.is_back and _is_unexplained(track, cards, now)
     }
+
+
+def _may_be_a_glimpse_of_another(track: Track, cards: list[Track]) -> bool:
+    """Whether it was seen once, just before or after a card that it is like. A smeared 7 can be read as a 9."""
+    if track.looks > 1:
+        return False
+    moment, least = (A_MOMENT, ALIKE) if track.has_numeral else (_A_FLIGHT, _IN_PART)
+    near = (one for one in cards if one is not track and one.first - moment < track.first < one.last + moment)
+    return not track.clarity or any((track.likeness(one) or 0) > least for one in near)
 
 
 def _is_unexplained(track: Track, cards: list[Track], now: float) -> bool:
@@ -101,14 +111,14 @@ def _repeats(track: Track, before: Track, beat: float) -> bool:
     if track.card or before.card:
         return False
     if track.first - before.first < _TOO_SOON * beat or track.on_top < before.on_top:
-        return not is_distinct_from(track, before)
+        return not is_distinct_from(track, before) and not track.is_plainly_not(before)
     is_late = track.first - before.first > NO_ROOM * beat
     return is_late and not track.has_numeral and track.sameness(before) > _LAID_AGAIN
 
 
 def _is_beyond_a_glimpse(track: Track) -> bool:
     is_read_whole = track.is_read and track.clear_looks > 0
-    return track.has_rested or track.is_court or track.certainty > WELL_READ or is_read_whole
+    return bool(track.clarity) and (track.has_rested or track.is_court or track.certainty > WELL_READ or is_read_whole)
 
 
 def _is_read_often(track: Track) -> bool:

@@ -62,7 +62,9 @@ def resemblance(track: Track, look: Track, is_buried: bool) -> float:
     if is_open and is_upon and age < _LANDING and not track.is_steady:
         return likeness - (ALIKE if track.is_plain else AKIN)
     if look.has_numeral or track.is_blank or (is_open and not (look.clear_looks and track.is_plain)):
-        return is_open * (likeness - ALIKE)
+        return (is_open and (is_upon or not track.is_back)) * (likeness - ALIKE)
+    if is_lately and track.is_read and not track.is_steady and likeness > SAME:
+        return likeness - SAME
     if is_lately and not is_upon:  # it was passed to the other hand
         return track.sameness(look) - (ALIKE if track.is_read else SAME)
     if not is_open:

@@ -7,6 +7,7 @@ from sweepkeeper.vision.moving.standing import A_HEAP, A_MOMENT, FAINT, IN_DOUBT
 from sweepkeeper.vision.moving.tracks import UPON, WELL_READ, Track
 
 _SAME_PLACE = 0.36  # card widths: neighbours in a ribbon are 0.4 or more apart
+_CLEAR_OF = 0.9
 _GLIMPSES, _OFTEN = 2, 3  # looks
 _FEW, _SOME = 1 / 4, 1 / 3  # of the cards
 
@@ -35,8 +36,10 @@ def in_a_spread(tracks: Sequence[Track]) -> dict[int, float]:
 
 
 def may_hide_a_card(cards: Sequence[Track]) -> bool:
-    """No card arrives in a spread, so nothing shows one that was passed by. That happens where few were seen whole."""
-    return sum(track.clear_looks < _GLIMPSES for track in cards) > _FEW * len(cards)
+    """No card arrives in a spread, so nothing shows a missed one. That happens in a hurry, and where cards overlap."""
+    glimpsed = sum(track.clear_looks < _GLIMPSES for track in cards)
+    overlapping = sum(any(track.slide(other) < _CLEAR_OF for other in cards if other is not track) for track in cards)
+    return max(glimpsed, overlapping / 2) > _FEW * len(cards)
 
 
 def _is_misread_on(index: Track, face: Track) -> bool:

@@ -125,7 +125,7 @@ class Track:
 
     @property
     def is_back(self) -> bool:
-        return self.back > _A_BACK and not self.is_sure
+        return self.back > _A_BACK and self.certainty < WELL_READ
 
     @property
     def has_numeral(self) -> bool:
