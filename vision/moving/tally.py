@@ -13,6 +13,7 @@ from sweepkeeper.scorer.cards import ALL_CARDS, Card
 from sweepkeeper.vision.detections import Detection, Flaw, PhotoReading
 from sweepkeeper.vision.moving import heaps, spreads
 from sweepkeeper.vision.moving.rhythm import skips_a_beat
+from sweepkeeper.vision.moving.standing import FAINT
 from sweepkeeper.vision.moving.tracks import Track
 
 _A_SPREAD = 3.6  # faces: a heap, the packet that it comes from and another pile are fewer
@@ -82,9 +83,9 @@ class Tally:
 
     @property
     def may_be_miscounted(self) -> bool:
-        """Where one card was counted on a guess, or several went unread, another may have gone unseen."""
+        """Where one card was counted from a glimpse, or several went unread, another may have gone unseen."""
         cards = self._of_the_pile()
-        is_guessed = any(self.presences[track.number] < 1 for track in cards)
+        is_guessed = any(self.presences[track.number] == FAINT for track in cards)
         unread = sum(not track.is_read for track in cards)
         if self._lies_spread:
             return is_guessed or unread > 0 or spreads.may_hide_a_card(cards)
