@@ -16,6 +16,7 @@ export class Stills {
     this.taken = this.before = new Uint8Array(THUMB_SIDE ** 2);
     this.takenAt = -Infinity;
     this.caught = patches(() => 0);
+    this.hasStirred = false;
   }
 
   /**
@@ -30,7 +31,6 @@ export class Stills {
     const lightness = patches((at) => now[at]);
     const change = patches((at) => Math.abs(now[at] - this.taken[at]));
     const motion = patches((at) => Math.abs(now[at] - before[at]));
-    if (waited < SOONEST) return false;
     const paper = Math.max(...lightness, DIMMEST);
     let [changed, atRest] = [0, 0];
     change.forEach((amount, patch) => {
@@ -38,10 +38,12 @@ export class Stills {
       changed += amount;
       if (motion[patch] < AT_REST * amount) atRest += amount;
     });
+    this.hasStirred ||= changed > 0;
+    if (waited < SOONEST) return false;
     const still = motion.reduce((sum, amount, patch) => sum + (this.caught[patch] ? amount : 0), 0);
     const hasSlowed = still < SLOWED * this.caught.reduce((sum, amount) => sum + amount);
-    if (2 * atRest <= changed && !hasSlowed && waited <= (changed ? RESTLESS : LATEST)) return false;
-    [this.taken, this.takenAt] = [now, seconds];
+    if (2 * atRest <= changed && !hasSlowed && waited <= (this.hasStirred ? RESTLESS : LATEST)) return false;
+    [this.taken, this.takenAt, this.hasStirred] = [now, seconds, false];
     this.caught = motion.map((amount, patch) =>
       amount > CHANGED * paper && lightness[patch] > PAPER * paper ? amount : 0,
     );

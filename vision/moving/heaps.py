@@ -14,6 +14,7 @@ from sweepkeeper.vision.moving.standing import (
     A_MOMENT,
     FAINT,
     IN_DOUBT,
+    MOSTLY_SEEN,
     OFTEN,
     is_plainly_another,
     merit,
@@ -117,8 +118,8 @@ def _repeats(track: Track, before: Track, beat: float) -> bool:
 
 
 def _is_beyond_a_glimpse(track: Track) -> bool:
-    is_read_whole = track.is_read and track.clear_looks > 0
-    return bool(track.clarity) and (track.has_rested or track.is_court or track.certainty > WELL_READ or is_read_whole)
+    is_legible = track.is_court or track.certainty > WELL_READ or (track.is_read and track.clear_looks > 0)
+    return (track.has_rested and track.clarity > 0) or (is_legible and track.clarity > MOSTLY_SEEN)
 
 
 def _is_read_often(track: Track) -> bool:
@@ -136,5 +137,7 @@ def _shows_again(track: Track, earlier: list[Track], dealt: list[Track]) -> bool
     alike = (
         one for one in earlier if (one.card == track.card if track.card else (track.likeness(one) or 0) > _IN_PART)
     )
-    is_earlier = any(track.shares_home_with(one) for one in alike)
+    is_earlier = any(
+        track.shares_home_with(one) and not (track.clear_looks > OFTEN and track.is_plainly_not(one)) for one in alike
+    )
     return is_earlier and any(other is not track and abs(other.first - track.first) < A_MOMENT for other in dealt)

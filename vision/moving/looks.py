@@ -23,7 +23,7 @@ from sweepkeeper.vision.moving.levelling import levelled
 from sweepkeeper.vision.moving.naming import by_pattern, joined, pattern_of, with_recognition
 from sweepkeeper.vision.moving.portraits import with_portrait
 from sweepkeeper.vision.moving.tally import Tally
-from sweepkeeper.vision.moving.tracks import UNLIKE, UNREAD, WELL_READ, Track
+from sweepkeeper.vision.moving.tracks import AKIN, UNLIKE, UNREAD, WELL_READ, Track
 from sweepkeeper.vision.packs.pack import Pack
 from sweepkeeper.vision.packs.read import taught_opinions
 from sweepkeeper.vision.patterns import family_of
@@ -111,7 +111,8 @@ class View:
             track = _with_printed(track, reduce(joined, (corner.cards for corner in corners)), by_index=True)
         same = (other for other in self.tally.tracks if track.card and other.card == track.card and other.design)
         earlier = next(same, None)
-        if self._is_indexed and ((earlier and track.is_sure and len(corners) > 1) or not found.is_on_top):
+        is_known = earlier and track.is_sure and len(corners) > 1 and (track.likeness(earlier) or 0) > AKIN
+        if self._is_indexed and (is_known or not found.is_on_top):
             return Look(replace(track, clarity=track.clarity + WELL_READ * track.certainty), found.face.quad)
         recognition = self._recognised(found, [found.face.quad])[0]
         is_latin = is_latin_suited(recognition) > 0.5 and not self._is_indexed

@@ -6,6 +6,7 @@ from statistics import median
 
 import numpy as np
 
+from sweepkeeper.scorer.cards import ALL_CARDS
 from sweepkeeper.vision.faces.designs import DESIGNS
 from sweepkeeper.vision.faces.probabilities import PatternReading, read_pattern
 from sweepkeeper.vision.faces.ramp import ramp
@@ -58,8 +59,8 @@ def by_pattern(tracks: Sequence[Track]) -> tuple[str | None, list[Track]]:
 
 
 def _with_own_indices(tracks: Sequence[Track]) -> list[Track]:
-    """Where two unlike faces bear one index, it peeped out from under the less clear of them."""
-    faces = sorted((track for track in tracks if track.by_index and track.clear_looks), key=lambda one: one.clarity)
+    """Where two unlike faces bear one index, it peeped out from under one of them."""
+    faces = sorted((track for track in tracks if track.by_index and track.clear_looks), key=_claim)
     owners = {int(track.printed.argmax()): track for track in faces if track.printed.max() > WELL_READ}
 
     def is_another(track: Track) -> bool:
@@ -67,6 +68,11 @@ def _with_own_indices(tracks: Sequence[Track]) -> list[Track]:
         return track.by_index and track.clear_looks > 0 and track.is_plainly_not(owner)
 
     return [replace(track, printed=UNREAD, by_index=False) if is_another(track) else track for track in tracks]
+
+
+def _claim(track: Track) -> tuple[bool, float]:
+    """To its index: whether the rest of the face says the same, and how clear it is."""
+    return bool(track.design and track.design.card == ALL_CARDS[track.printed.argmax()]), track.clarity
 
 
 def _trust(track: Track, cards: Array, is_indexed: bool, usual_clarity: float) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise, product
 
 from sweepkeeper.vision.moving.standing import A_HEAP, A_MOMENT, FAINT, IN_DOUBT, is_beyond_doubt, merit, sorted_out
-from sweepkeeper.vision.moving.tracks import UPON, WELL_READ, Track
+from sweepkeeper.vision.moving.tracks import ALIKE, UPON, WELL_READ, Track
 
 _SAME_PLACE = 0.36  # card widths: neighbours in a ribbon are 0.4 or more apart
 _CLEAR_OF = 0.9
@@ -54,7 +54,9 @@ def _standing(track: Track) -> tuple[bool, float, float]:
 
 
 def _crowds_out(counted: Track, track: Track) -> bool:
-    """Places can be compared only between cards that were in sight together."""
+    """Places can be compared only between cards that were in sight together, or look alike."""
+    if not track.card and track.slide(counted) < _SAME_PLACE and (track.likeness(counted) or 0) > ALIKE:
+        return True
     if is_beyond_doubt(track) or track.first > counted.last + A_MOMENT or track.last < counted.first - A_MOMENT:
         return False
     if track.is_sure and (2 * track.looks > counted.looks or not track.clarity or not counted.clarity):

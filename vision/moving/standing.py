@@ -8,6 +8,7 @@ from sweepkeeper.vision.moving.tracks import AKIN, ALIKE, UPON, WELL_READ, Track
 
 A_HEAP = 2  # cards under the top one
 OFTEN = 3  # looks
+MOSTLY_SEEN = 1.1  # clarity
 A_MOMENT = 0.25  # seconds
 IN_DOUBT = 0.5  # the probability for what may be the top of another pile, or a misreading
 FAINT = 0.95  # the probability that a faint track is a card, once it is counted
@@ -49,7 +50,7 @@ def _is_firm(track: Track, tracks: Sequence[Track]) -> bool:
         return track.is_plain and (is_read or (track.is_steady and _is_like_no_other(track, tracks)))
     later = (other for other in tracks if other.clear_looks and 0 < other.first - track.on_top < LANDING)
     is_crisp = not track.by_index and track.legibility > WELL_READ and track.clarity > _CRISP
-    is_read = track.clear_looks > 0 and (is_crisp or track.legibility > SURE_AT_ONCE)
+    is_read = track.clear_looks > 0 and track.clarity > MOSTLY_SEEN and (is_crisp or track.legibility > SURE_AT_ONCE)
     return is_read and all(track.slide(other) > UPON or is_plainly_another(track, other) for other in later)
 
 
@@ -62,5 +63,7 @@ def _is_like_no_other(track: Track, tracks: Sequence[Track]) -> bool:
 
 def _is_card_sized(track: Track, usual: float | None) -> bool:
     is_plainly_one = is_beyond_doubt(track) or (track.clear_looks > OFTEN and track.is_read)
-    is_plainly_one |= track.is_sure and track.is_steady
+    is_plainly_one |= (track.is_sure and track.is_steady) or (
+        track.is_plain and track.looks > 1 and track.clarity > _CRISP
+    )
     return not usual or is_plainly_one or not track.clarity or _CARD_SIZED[0] < track.size / usual < _CARD_SIZED[1]

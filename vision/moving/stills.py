@@ -19,7 +19,7 @@ _AT_REST = 0.3  # of that change, which the last frame alone may have made
 _SLOWED = 0.65  # of its motion in the last frame that was taken
 _PAPER = 0.4  # of the lightest patch
 _DIMMEST = 40  # of 255, or noise in the dark would pass for change
-_SOONEST, _RESTLESS, _LATEST = 0.095, 0.24, 0.95  # seconds between frames: at least, while paper moves, and at most
+_SOONEST, _RESTLESS, _LATEST = 0.095, 0.24, 0.95  # seconds between frames: at least, once paper moved, and at most
 
 
 def thumb_of(frame: Array) -> Array:
@@ -32,22 +32,23 @@ def thumb_of(frame: Array) -> Array:
 class Stills:
     def __init__(self) -> None:
         self._taken = self._before = np.zeros((THUMB_SIDE, THUMB_SIDE), np.float32)
-        self._taken_at, self._caught = -np.inf, _patches(self._taken)
+        self._taken_at, self._caught, self._has_stirred = -np.inf, _patches(self._taken), False
 
     def offer(self, thumb: Array, seconds: float) -> bool:
         """Whether to read this frame."""
         now, before, waited = thumb.astype(np.float32), self._before, seconds - self._taken_at
         self._before = now
         lightness, change, motion = _patches(now), _patches(abs(now - self._taken)), _patches(abs(now - before))
-        if waited < _SOONEST:
-            return False
         paper = max(lightness.max(), _DIMMEST)
         is_paper = lightness > _PAPER * paper
         changed = is_paper & (change > _CHANGED * paper)
+        self._has_stirred |= bool(changed.any())  # the next card may look much like the last, once it has landed
+        if waited < _SOONEST:
+            return False
         has_landed = 2 * change[changed & (motion < _AT_REST * change)].sum() > change[changed].sum()
         has_slowed = motion[self._caught > 0].sum() < _SLOWED * self._caught.sum()
-        if has_landed or has_slowed or waited > (_RESTLESS if changed.any() else _LATEST):
-            self._taken, self._taken_at = now, seconds
+        if has_landed or has_slowed or waited > (_RESTLESS if self._has_stirred else _LATEST):
+            self._taken, self._taken_at, self._has_stirred = now, seconds, False
             self._caught = motion * (is_paper & (motion > _CHANGED * paper))
             return True
         return False
