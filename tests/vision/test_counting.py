@@ -25,8 +25,8 @@ def track(code, first, *, lasts=0.25, at=0j, certainty=0.99, **traits):
 
 
 def portrait(number):
-    """No two are at all alike."""
-    return np.eye(48, dtype=np.int8)[number]
+    """Any two are as unlike as two cards usually are."""
+    return 6 * np.eye(48, dtype=np.int8)[number] + 1
 
 
 def heap(*times):
@@ -73,7 +73,7 @@ def test_a_face_that_is_unlike_its_neighbours_counts_although_there_was_no_time_
 def test_a_back_counts_only_on_the_heap_where_it_may_be_a_card_that_fell_face_down():
     cards = heap(0, 0.5, 1, 2, 2.5)
     assert counts(track(None, 1.5, back=0.9), cards)
-    assert not counts(track("6H", 1.5, at=2j, certainty=0.9, back=0.9), cards)
+    assert not counts(track("6H", 1.5, at=2j, certainty=0.7, back=0.9), cards)
     assert len(in_a_spread([track("AS", 0), track(None, 0.1, at=2, back=0.9)])) == 1
 
 
@@ -104,7 +104,7 @@ def test_in_a_spread_an_unread_card_counts_if_it_has_a_place_of_its_own():
     assert lie_side_by_side(row)
     assert not is_heap(row)
     assert len(in_a_spread([*row, track(None, 2, at=5.2, was_covered=False)])) == 5
-    assert len(in_a_spread([*row, track(None, 1.6, at=3.8, was_covered=False)])) == 4
+    assert len(in_a_spread([*row, track(None, 1.6, at=3.8, was_covered=False, portrait=portrait(3))])) == 4
 
 
 def test_in_a_spread_a_card_is_not_taken_for_one_that_had_left_its_place():

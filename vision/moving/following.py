@@ -65,7 +65,10 @@ class Follower:
             return is_near and is_borne_out and not seen and not identity.are_read_as_two(track, look)
         if seen and seen.clarity and slide > _NEAR:
             return 0
-        if is_near and self._has_panned and not (track.by_index and look.by_index):
+        is_another = (track.by_index and look.by_index) or (
+            track.is_steady and look.is_sure and track.is_plainly_not(look)
+        )
+        if is_near and self._has_panned and not is_another:
             return 1 - slide  # a card that comes into the picture is first read from a part of it
         return identity.resemblance(track, look, track.number in self._buried)
 

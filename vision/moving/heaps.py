@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
-from sweepkeeper.vision.moving.rhythm import NO_ROOM, are_two, beat_of, gaps_between, is_distinct_from
+from sweepkeeper.vision.moving.rhythm import LANDING, NO_ROOM, are_two, beat_of, gaps_between, is_distinct_from
 from sweepkeeper.vision.moving.standing import (
     A_HEAP,
     A_MOMENT,
@@ -70,7 +70,7 @@ def _may_be_a_glimpse_of_another(track: Track, cards: list[Track]) -> bool:
     """Whether it was seen once, just before or after a card that it is like. A smeared 7 can be read as a 9."""
     if track.looks > 1:
         return False
-    moment, least = (A_MOMENT, ALIKE) if track.has_numeral else (_A_FLIGHT, _IN_PART)
+    moment, least = (LANDING, AKIN) if track.has_numeral else (_A_FLIGHT, _IN_PART)
     near = (one for one in cards if one is not track and one.first - moment < track.first < one.last + moment)
     return not track.clarity or any((track.likeness(one) or 0) > least for one in near)
 
@@ -81,6 +81,9 @@ def _is_unexplained(track: Track, cards: list[Track], now: float) -> bool:
     if not is_read_whole or len(cards) <= A_HEAP or sum(track.shares_home_with(one) for one in cards) < A_HEAP:
         return False
     near = [one for one in cards if one.first - 2 * A_MOMENT < track.first < one.last + 2 * A_MOMENT]
+    left, came = (track.first - one.on_top for one in near), (one.first - track.first for one in near)
+    if all(any(0 < seconds < LANDING for seconds in each) for each in (left, came)):  # there was no time for it
+        return False
     is_seen_badly = any(track.odds(one) > 1 if track.has_numeral else (track.likeness(one) or 0) > AKIN for one in near)
     return not is_seen_badly and not any(track.card and one.card == track.card for one in cards)
 

@@ -216,8 +216,8 @@ def _is_belied(look: Track, face: Recognition, corners: list[Corner], earlier: T
     if look.certainty < WELL_READ or (earlier and len(corners) == 1 and (look.likeness(earlier) or 0) < UNLIKE):
         return True
     card, is_slight = look.design and look.design.card, earlier or len(corners) == 1 or look.certainty < _BEYOND_DOUBT
-    are_courts = all(one and one.rank in "JQK" for one in (card, look.card))  # which differ from pack to pack
-    return is_settled(face) and bool(is_latin or (is_slight and card != look.card and not are_courts))
+    courts = sum(bool(one and one.rank in "JQK") for one in (card, look.card))  # which differ from pack to pack
+    return is_settled(face) and bool(is_latin or courts == 1 or (is_slight and card != look.card and not courts))
 
 
 def _with_printed(track: Track, cards: Array, by_index: bool = False, hue: float | None = None) -> Track:

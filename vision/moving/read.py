@@ -77,7 +77,7 @@ def watch(frame: Array, seconds: float, tally: Tally, pack: Pack | None = None) 
         numbered=follower.numbered,
         seconds=seconds,
         rank_height=float(np.median(ranks)) / width if ranks and width else tally.rank_height,
-        faces=_faces_lately(view, tally),
+        faces=_faces_lately(view, [look.track for look in looks], tally),
         travel=tally.travel if tally.has_travelled else tally.travel + follower.pan,
         misfits=misfits_after(view.frame, whole, tally.misfits),
         pattern=pattern,
@@ -86,9 +86,9 @@ def watch(frame: Array, seconds: float, tally: Tally, pack: Pack | None = None) 
     return replace(after, tracks=_worth_keeping(after), flaws=_flaws(view, after)), crops
 
 
-def _faces_lately(view: View, tally: Tally) -> float:
-    faces = sum(found.face.support > _HALF_SHOWN for found in view.faces)
-    if not faces:
+def _faces_lately(view: View, looks: list[Track], tally: Tally) -> float:
+    faces = sum(found.face.support > _HALF_SHOWN for found in view.faces) - sum(look.is_back for look in looks)
+    if faces <= 0:
         return tally.faces
     return round(tally.faces + (faces - tally.faces) * (_FORGETTING if tally.faces else 1), 2)
 

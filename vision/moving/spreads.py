@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from itertools import pairwise, product
 
+from sweepkeeper.vision.moving.identity import LATELY
 from sweepkeeper.vision.moving.standing import A_HEAP, A_MOMENT, FAINT, IN_DOUBT, is_beyond_doubt, merit, sorted_out
-from sweepkeeper.vision.moving.tracks import ALIKE, UPON, WELL_READ, Track
+from sweepkeeper.vision.moving.tracks import AKIN, ALIKE, UPON, WELL_READ, Track
 
 _SAME_PLACE = 0.36  # card widths: neighbours in a ribbon are 0.4 or more apart
 _CLEAR_OF = 0.9
+_WHOLE = 1.3  # clarity
 _GLIMPSES, _OFTEN = 2, 3  # looks
 _FEW, _SOME = 1 / 4, 1 / 3  # of the cards
 
@@ -29,6 +31,9 @@ def in_a_spread(tracks: Sequence[Track]) -> dict[int, float]:
     bare = [track for track in counted if not track.by_index]  # among indices, mostly pieces of other cards
     if len(bare) < _SOME * len(counted):
         presences |= {track.number: IN_DOUBT for track in bare if not is_beyond_doubt(track)}
+    presences |= {
+        track.number: FAINT for track in faint if track.number not in presences and _is_strange(track, counted)
+    }
     for index, face in product([track for track in counted if not track.clarity], counted):
         if _is_misread_on(index, face):
             presences[index.number] = IN_DOUBT * (index.looks > max(face.clear_looks / 2, _GLIMPSES))
@@ -40,6 +45,15 @@ def may_hide_a_card(cards: Sequence[Track]) -> bool:
     glimpsed = sum(track.clear_looks < _GLIMPSES for track in cards)
     overlapping = sum(any(track.slide(other) < _CLEAR_OF for other in cards if other is not track) for track in cards)
     return max(glimpsed, overlapping / 2) > _FEW * len(cards)
+
+
+def _is_strange(track: Track, counted: list[Track]) -> bool:
+    """Whether a whole face went by unread, and is like none that was in sight with it."""
+    beside = (one for one in counted if one.first - LATELY < track.first < one.last + LATELY)
+    is_whole = track.clear_looks > 0 and not track.is_blank and track.clarity > _WHOLE
+    return is_whole and all(
+        (track.likeness(one) or 0) < AKIN and (one.clarity or track.slide(one) > UPON) for one in beside
+    )
 
 
 def _is_misread_on(index: Track, face: Track) -> bool:

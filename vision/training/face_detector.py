@@ -69,7 +69,7 @@ def train(folder: Path, seed: int, scans: Path) -> None:
 
 
 def train_for_deals(folder: Path, seed: int, scans: Path) -> None:
-    """In a photo a blank shape is most likely paper. On a heap it is a card under glare."""
+    """Frames are grainy and smeared. And a blank shape, which in a photo is paper, is here a card under glare."""
     renderer, network = FilmRenderer(FacePrinter(seeded(seed + 1), scans, folder)), FaceDetector()
     network.load_state_dict(torch.load(folder / "face_detector.pt")["network"])
     _train(network, renderer.scene, renderer.rng, FOR_DEALS, folder / "deal_detector.pt")
