@@ -160,6 +160,10 @@ def test_a_six_of_spades_that_lands_squarely_on_the_six_of_clubs_is_another_card
     assert read(deal) == ({"7D", "6C", "6S", "2H", "2D"}, 0)
 
 
+def test_courts_that_share_a_figure_are_told_apart_by_their_indices():
+    assert counted(clear_deal("7D JD QD KD JH QH KH", 3)) == ["7D", "JD", "QD", "KD", "JH", "QH", "KH"]
+
+
 def test_courts_of_one_suit_that_give_no_rank_are_told_apart_by_their_portraits():
     assert len(counted(clear_deal("4D JC QC 2H KC 5S", design=printed.french))) == 6
 

@@ -83,5 +83,8 @@ def _least_to_overrule(track: Track, look: Track, age: float) -> float:
         return ALIKE if age < _LANDING and not (track.is_sure and look.is_sure) else 1
     if age < _AT_ONCE:
         return ALIKE
-    are_twins = track.card and look.card and track.card.rank == look.card.rank and not track.is_court
-    return 1 if are_twins else SAME  # a six of clubs is much like a six of spades
+    if not track.card or not look.card:
+        return SAME
+    if track.card.rank != look.card.rank:  # the courts of a pack may share a figure
+        return 1 if track.by_index and look.by_index and track.is_sure and look.is_sure else SAME
+    return SAME if track.is_court else 1  # a six of clubs is much like a six of spades
