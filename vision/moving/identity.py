@@ -56,7 +56,8 @@ def resemblance(track: Track, look: Track, is_buried: bool) -> float:
     is_lately = look.last - track.last < LATELY
     is_open = is_lately and not track.was_covered
     if are_read_as_two(track, look):
-        return is_lately * (likeness - _least_to_overrule(track, look, age if is_upon else math.inf))
+        may_be_it = is_open or (is_lately and not is_upon)
+        return may_be_it * (likeness - _least_to_overrule(track, look, age if is_upon else math.inf))
     if look.clear_looks and track.was_lifted and is_upon:
         return 1
     if is_open and is_upon and age < _LANDING and not track.is_steady:
@@ -85,6 +86,7 @@ def _least_to_overrule(track: Track, look: Track, age: float) -> float:
         return ALIKE
     if not track.card or not look.card:
         return SAME
-    if track.card.rank != look.card.rank:  # the courts of a pack may share a figure
+    are_of_a_colour = (track.card.suit in "DH") == (look.card.suit in "DH")
+    if track.card.rank != look.card.rank or not are_of_a_colour:  # the courts of a pack may share a figure
         return 1 if track.by_index and look.by_index and track.is_sure and look.is_sure else SAME
     return SAME if track.is_court else 1  # a six of clubs is much like a six of spades
