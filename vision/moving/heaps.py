@@ -8,7 +8,15 @@ import math
 from collections.abc import Sequence
 from itertools import pairwise
 
-from sweepkeeper.vision.moving.rhythm import LANDING, NO_ROOM, are_two, beat_of, gaps_between, is_distinct_from
+from sweepkeeper.vision.moving.rhythm import (
+    A_FLIGHT,
+    LANDING,
+    NO_ROOM,
+    are_two,
+    beat_of,
+    gaps_between,
+    is_distinct_from,
+)
 from sweepkeeper.vision.moving.standing import (
     A_HEAP,
     A_MOMENT,
@@ -24,7 +32,7 @@ from sweepkeeper.vision.moving.tracks import AKIN, ALIKE, UPON, WELL_READ, Track
 
 _TOO_SOON = 0.66  # beats
 _BEYOND_DOUBT = 0.999
-_AT_THE_START, _A_FLIGHT = 0.2, 0.35  # seconds
+_AT_THE_START = 0.2  # seconds
 _A_GROWN_HEAP = 6  # cards, which show where it lies
 _IN_PART, _LAID_AGAIN = 0.8, 0.9  # the likeness of a card to itself
 
@@ -59,18 +67,17 @@ def on_a_heap(tracks: Sequence[Track], now: float) -> dict[int, float]:
             elif track.is_read and track.is_steady and not _shows_again(track, dealt, dealt):
                 counted[track.number] = IN_DOUBT
         counted |= {track.number: 1 if _is_beyond_a_glimpse(track) else FAINT for track in taken}
-    cards, left = ([track for track in tracks if (track.number in counted) is is_in] for is_in in (True, False))
+    cards = [track for track in tracks if track.number in counted]
+    left = [track for track in tracks if track.number not in counted and not track.is_back]
     counted |= {track.number: IN_DOUBT for track in cards if _may_be_a_glimpse_of_another(track, cards)}
-    return counted | {
-        track.number: IN_DOUBT for track in left if not track.is_back and _is_unexplained(track, cards, now)
-    }
+    return counted | {track.number: IN_DOUBT for track in left if _is_unexplained(track, cards, now)}
 
 
 def _may_be_a_glimpse_of_another(track: Track, cards: list[Track]) -> bool:
     """Whether it was seen once, just before or after a card that it is like. A smeared 7 can be read as a 9."""
     if track.looks > 1:
         return False
-    moment, least = (LANDING, AKIN) if track.has_numeral else (_A_FLIGHT, _IN_PART)
+    moment, least = (LANDING, AKIN) if track.has_numeral else (A_FLIGHT, _IN_PART)
     near = (one for one in cards if one is not track and one.first - moment < track.first < one.last + moment)
     return not track.clarity or any((track.likeness(one) or 0) > least for one in near)
 

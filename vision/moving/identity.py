@@ -12,7 +12,7 @@ _LARGER = 1.45
 _OTHER_HUE = 30  # degrees
 
 
-def are_namesakes(track: Track, other: Track, is_buried: bool = False) -> bool:
+def are_namesakes(track: Track, other: Track, is_buried: bool) -> bool:
     """Whether they were read as one card, and their faces do not belie it. A buried card has look-alikes."""
     if not track.card or track.card != other.card:
         return False

@@ -18,7 +18,7 @@ _SLACK, _OFF_BEAT = 0.25, 0.4  # beats
 _HIDDEN_BEATS, _HIDDEN_SECONDS = 1.8, 1.1  # a still picture is read once a second
 _A_RHYTHM = 5  # cards
 _BETWEEN_FRAMES = 0.1  # seconds
-_A_WHILE = 0.35  # seconds in which a card that was seen in flight has landed
+A_FLIGHT = 0.35  # seconds in which a card that was seen in flight has landed
 
 
 def beat_of(dealt: list[Track]) -> float:
@@ -66,7 +66,7 @@ class Gap:
         if track.is_steady:
             return bool(self._sides) or not track.is_blank
         if not after:  # the top card stays in sight, so there will be a better look at it
-            return track.is_read and track.clear_looks > 0 and (track.is_sure or self.now - track.last > _A_WHILE)
+            return track.is_read and track.clear_looks > 0 and (track.is_sure or self.now - track.last > A_FLIGHT)
         return bool(before) or (track.clear_looks > 0 and not track.is_blank)
 
     def _was_in_flight(self, track: Track, landed: Track) -> bool:
@@ -74,7 +74,7 @@ class Gap:
         ahead = landed.first - track.first
         if track.clear_looks and (track.likeness(landed) or 1) < UNLIKE:
             return False
-        if track.has_rested or ahead > _A_WHILE:
+        if track.has_rested or ahead > A_FLIGHT:
             return ahead < LANDING
         return ahead < max(LANDING, _ON_TOP * self.beat) or not is_distinct_from(track, landed)
 

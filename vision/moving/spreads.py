@@ -4,13 +4,22 @@ from collections.abc import Sequence
 from itertools import pairwise, product
 
 from sweepkeeper.vision.moving.identity import LATELY
-from sweepkeeper.vision.moving.standing import A_HEAP, A_MOMENT, FAINT, IN_DOUBT, is_beyond_doubt, merit, sorted_out
+from sweepkeeper.vision.moving.standing import (
+    A_HEAP,
+    A_MOMENT,
+    FAINT,
+    IN_DOUBT,
+    OFTEN,
+    is_beyond_doubt,
+    merit,
+    sorted_out,
+)
 from sweepkeeper.vision.moving.tracks import AKIN, ALIKE, UPON, WELL_READ, Track
 
 _SAME_PLACE = 0.36  # card widths: neighbours in a ribbon are 0.4 or more apart
 _CLEAR_OF = 0.9
 _WHOLE = 1.3  # clarity
-_GLIMPSES, _OFTEN = 2, 3  # looks
+_GLIMPSES = 2  # looks
 _FEW, _SOME = 1 / 4, 1 / 3  # of the cards
 
 
@@ -75,4 +84,4 @@ def _crowds_out(counted: Track, track: Track) -> bool:
         return False
     if track.is_sure and (2 * track.looks > counted.looks or not track.clarity or not counted.clarity):
         return False
-    return track.slide(counted) < (_SAME_PLACE if track.certainty > WELL_READ or track.looks > _OFTEN else UPON)
+    return track.slide(counted) < (_SAME_PLACE if track.certainty > WELL_READ or track.looks > OFTEN else UPON)
