@@ -15,7 +15,7 @@ SURE_AT_ONCE = 0.985
 _BEATS = 0.25, 0.45, 1.2  # seconds from one card to the next: the least, the usual and the most
 _ON_TOP = 0.55  # of a beat: for so long a card lies in sight
 _SLACK, _OFF_BEAT = 0.25, 0.4  # beats
-_HIDDEN_BEATS, _HIDDEN_SECONDS = 1.8, 1.1  # a still picture is read once a second
+_HIDDEN = 1.55  # beats
 _A_RHYTHM = 5  # cards
 _BETWEEN_FRAMES = 0.1  # seconds
 A_FLIGHT = 0.35  # seconds in which a card that was seen in flight has landed
@@ -31,7 +31,7 @@ def beat_of(dealt: list[Track]) -> float:
 
 def skips_a_beat(dealt: list[Track]) -> bool:
     """Whether the heap was out of sight for so long that a card could have come and gone."""
-    longest = max(_HIDDEN_BEATS * beat_of(dealt), _HIDDEN_SECONDS)
+    longest = _HIDDEN * beat_of(dealt)
     seen = sorted((track for track in dealt if track.on_top >= 0), key=lambda track: track.first)
     in_sight_until = accumulate((track.on_top for track in seen), max)
     hidden = (after.first - until for until, after in zip(in_sight_until, seen[1:], strict=False))

@@ -24,7 +24,7 @@ UNREAD = np.zeros(len(ALL_CARDS), np.float32)
 _LOOK_ALIKES = 0.75  # the likeness of two cards that were both well seen
 _IN_PLACE, _SQUARE_ON = 0.1, 0.08  # card widths, and radians
 _REACH = 0.55, 0.8  # card widths from the middle to the sides and the ends, and a little more
-_NAMED, _SURE, _A_BACK = 0.6, 0.95, 0.7
+_NAMED, _SURE, _A_BACK = 0.6, 0.95, 0.35
 _COURTS = np.array([[card.suit == suit and card.rank in "JQK" for card in ALL_CARDS] for suit in "CDHS"], np.float32)
 
 
