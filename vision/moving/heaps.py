@@ -16,6 +16,7 @@ from sweepkeeper.vision.moving.rhythm import (
     beat_of,
     gaps_between,
     is_distinct_from,
+    squeezed_in,
 )
 from sweepkeeper.vision.moving.standing import (
     A_HEAP,
@@ -24,7 +25,6 @@ from sweepkeeper.vision.moving.standing import (
     IN_DOUBT,
     MOSTLY_SEEN,
     OFTEN,
-    is_plainly_another,
     merit,
     sorted_out,
 )
@@ -55,10 +55,7 @@ def on_a_heap(tracks: Sequence[Track], now: float) -> dict[int, float]:
     counted |= {track.number: 1 for track in dealt}
     counted |= {track.number: IN_DOUBT for track in faint if _is_read_often(track) and track.first > began}
     counted |= {track.number: FAINT for track in faint if _peeps_out(track, dealt)}
-    for one, track, other in zip(dealt, dealt[1:], dealt[2:], strict=False):
-        is_another = is_plainly_another(track, one) and is_plainly_another(track, other)
-        if track.looks == 1 and other.first - one.first < NO_ROOM * beat and not is_another:
-            counted[track.number] = IN_DOUBT
+    counted |= {track.number: IN_DOUBT for track in squeezed_in(dealt, beat)}
     for gap in gaps_between(dealt, beat, now):
         taken: list[Track] = []
         for track in sorted(filter(gap.may_hold, faint), key=merit, reverse=True):

@@ -27,7 +27,7 @@ def sorted_out(tracks: Sequence[Track]) -> tuple[list[Track], list[Track]]:
     return list(firm.values()), [track for track in tracks if track.number not in firm]
 
 
-def is_plainly_another(track: Track, other: Track) -> bool:
+def _is_plainly_another(track: Track, other: Track) -> bool:
     """Whether one look is enough to show that it is not that card, seen badly."""
     if track.has_numeral:
         return track.is_sure and other.is_sure
@@ -51,7 +51,7 @@ def _is_firm(track: Track, tracks: Sequence[Track]) -> bool:
     later = (other for other in tracks if other.clear_looks and 0 < other.first - track.on_top < LANDING)
     is_crisp = not track.by_index and track.legibility > WELL_READ and track.clarity > _CRISP
     is_read = track.clear_looks > 0 and track.clarity > MOSTLY_SEEN and (is_crisp or track.legibility > SURE_AT_ONCE)
-    return is_read and all(track.slide(other) > UPON or is_plainly_another(track, other) for other in later)
+    return is_read and all(track.slide(other) > UPON or _is_plainly_another(track, other) for other in later)
 
 
 def _is_like_no_other(track: Track, tracks: Sequence[Track]) -> bool:
