@@ -11,12 +11,10 @@ from torch import nn
 _LARGE = 30_000  # weights; smaller layers save little, and suffer most from rounding
 
 
-def export(
-    network: nn.Module, path: Path, shape: tuple[int, ...], *, any_size: bool, half: bool, quantised: bool = False
-) -> None:
-    """`shape` is that of one input. `half` stores the weights in 16 bits, and `quantised` the large kernels in 8.
+def export(network: nn.Module, path: Path, shape: tuple[int, ...], *, any_size: bool, quantised: bool = False) -> None:
+    """`shape` is that of one input. The weights are stored in 16 bits, and if `quantised` the large kernels in 8.
 
-    Either only shrinks the file: the network runs at full precision.
+    That only shrinks the file: the network runs at full precision.
     """
     network.to(memory_format=torch.contiguous_format).eval()
     free = {"input": {0: "count", 2: "height", 3: "width"} if any_size else {0: "count"}}
@@ -26,7 +24,7 @@ def export(
         if weights.data_type == onnx.TensorProto.FLOAT and len(weights.dims) > 1:
             if quantised and len(weights.dims) == 4 and np.prod(weights.dims) > _LARGE:
                 _quantise(model.graph, weights)
-            elif half:
+            else:
                 _halve(model.graph, weights)
     onnx.save(model, path)
 

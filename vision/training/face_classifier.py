@@ -81,4 +81,4 @@ def train(folder: Path, seed: int, scans: Path) -> None:
 
     fit(network, batch_loss, RECIPE, folder / "face_classifier.pt")
     network.settle_prototypes()
-    export(network, folder / "face_classifier.onnx", (3, *FACE.size[::-1]), any_size=False, half=True, quantised=True)
+    export(network, folder / "face_classifier.onnx", (3, *FACE.size[::-1]), any_size=False, quantised=True)

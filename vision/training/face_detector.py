@@ -90,4 +90,4 @@ def _train(
         return _loss(output, is_face, corners)
 
     fit(network, batch_loss, recipe, checkpoint)
-    export(network, checkpoint.with_suffix(".onnx"), (3, _CROP, _CROP), any_size=True, half=True, quantised=True)
+    export(network, checkpoint.with_suffix(".onnx"), (3, _CROP, _CROP), any_size=True, quantised=True)

@@ -38,7 +38,7 @@ def _train_detector(folder: Path, seed: int) -> Network:
     shards.render(folder, SHARDS)
     batches, detector = detector_batches(shards.load(folder, SHARDS), seeded(seed + 1)), IndexDetector()
     fit(detector, _batch_loss(detector, batches, _detector_loss), DETECTOR, folder / "index_detector.pt")
-    export(detector, folder / "index_detector.onnx", _SHAPE, any_size=True, half=False)
+    export(detector, folder / "index_detector.onnx", _SHAPE, any_size=True)
     return Network(folder / "index_detector.onnx")
 
 
@@ -52,7 +52,7 @@ def _train_classifier(folder: Path, detector: Network, seed: int) -> None:
     shots = with_mistakes(shards.load(folder, [*SHARDS[:9], *UNUSUAL_SHARDS]), detector)
     batches = classifier_batches(shots, seeded(seed + 3))
     fit(classifier, _batch_loss(classifier, batches, _classifier_loss), FINE_TUNING, folder / "index_fine_tuned.pt")
-    export(classifier, folder / "index_classifier.onnx", _SHAPE, any_size=False, half=False)
+    export(classifier, folder / "index_classifier.onnx", _SHAPE, any_size=False)
 
 
 def _batch_loss(

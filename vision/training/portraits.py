@@ -53,4 +53,4 @@ def train(folder: Path, seed: int, scans: Path) -> None:
         return _loss(output.float())
 
     fit(network, batch_loss, RECIPE, checkpoint := folder / "portraits.pt")
-    export(network, checkpoint.with_suffix(".onnx"), (3, *PORTRAIT.size[::-1]), any_size=False, half=True)
+    export(network, checkpoint.with_suffix(".onnx"), (3, *PORTRAIT.size[::-1]), any_size=False)
