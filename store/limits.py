@@ -30,7 +30,8 @@ ATTACHED_BYTES = 16 * MB
 
 BODY_BYTES = 256 * KB
 UPLOAD_BYTES = 30 * MB
-FRAME_BYTES = 512 * KB  # a frame of the viewfinder, with the pile so far
+FRAME_BYTES = 512 * KB  # one request of the viewfinder: its frames, and the pile so far
+FRAMES_AT_ONCE = 6
 MATCH_FILE_BYTES = 50 * MB  # an export keeps within it
 JSON_DEPTH = 20
 JSON_VALUES = 500_000  # a quarter more than the longest match has, with every crop and correction

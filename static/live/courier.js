@@ -19,14 +19,16 @@ export function blobOf(address) {
   return new Blob([bytes], { type: "image/jpeg" });
 }
 
-/** @type {(pile: import("./dealing.js").Pile, job: import("./dealing.js").Job) => FormData} */
-function formOf(pile, job) {
-  const form = new FormData();
+/** @type {(pile: import("./dealing.js").Pile, jobs: import("./dealing.js").Job[]) => FormData} */
+function formOf(pile, jobs) {
+  const [form, [job]] = [new FormData(), jobs];
   form.append("pile", pile.sealed);
   form.append("out", pile.out.join());
-  if (job.type === "frame") {
-    form.append("seconds", String(pile.seconds + job.step));
-    form.append("photo", blobOf(job.jpeg), "frame.jpg");
+  let { seconds } = pile;
+  for (const { jpeg, step } of jobs.filter((it) => it.type === "frame")) {
+    seconds += step;
+    form.append("seconds", String(seconds));
+    form.append("photo", blobOf(jpeg), "frame.jpg");
   }
   if (job.type === "end") {
     for (const [name, value] of Object.entries({ ...job.fields, gaps: pile.gaps })) form.append(name, String(value));
@@ -80,22 +82,24 @@ export class Courier {
     const [dealing, effects] = next(this.dealing, event);
     this.dealing = dealing;
     for (const effect of effects) {
-      if (effect.type === "send") this.send(effect.job);
+      if (effect.type === "send") this.send(effect.jobs);
       if (effect.type === "wait") setTimeout(() => this.handle({ type: "retry" }), RETRY_MS);
     }
     this.keep();
     this.options.heard(effects);
   }
 
-  /** @param {import("./dealing.js").Job} job */
-  async send(job) {
-    const { framesUrl, pileUrl } = this.options;
-    const [url, timeout] = job.type === "end" ? [pileUrl, END_TIMEOUT_MS] : [framesUrl, TIMEOUT_MS];
+  /** @param {import("./dealing.js").Job[]} jobs */
+  async send(jobs) {
+    const [{ framesUrl, pileUrl }, [{ type }]] = [this.options, jobs];
+    const [url, timeout] = type === "end" ? [pileUrl, END_TIMEOUT_MS] : [framesUrl, TIMEOUT_MS];
     let answer;
     try {
-      answer = await ask(url, /** @type {any} */ ({ body: formOf(this.dealing.pile, job), timeout }));
+      answer = await ask(url, /** @type {any} */ ({ body: formOf(this.dealing.pile, jobs), timeout }));
     } catch (/** @type {any} */ problem) {
-      return this.handle({ type: "failed", passing: problem.passing, say: problem.message });
+      // A frame that the reader itself fails on would do so again, and hold up all the others.
+      const passing = problem.passing && !(type === "frame" && problem.status === 500);
+      return this.handle({ type: "failed", passing, say: problem.message });
     }
     this.handle({ type: "answered", answer });
   }

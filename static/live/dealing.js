@@ -20,19 +20,24 @@
  * A "check" sends no frame, only which cards are out. A "void" stands for a request whose answer is not wanted.
  * @typedef {Frame | End | {type: "check"} | {type: "gap"} | {type: "void"}} Job
  */
-/** @typedef {{pile: Pile, jobs: Job[], flying: boolean, failing: boolean, refusal: string}} Dealing */
+/**
+ * `flying` says how many of the first jobs are on their way.
+ * @typedef {{pile: Pile, jobs: Job[], flying: number, failing: boolean, refusal: string}} Dealing
+ */
 /**
  * @typedef {Frame | End | {type: "paused" | "cleared" | "retry"} | {type: "toggled", number: number}
  *   | {type: "opened", earlier: string[]}
  *   | {type: "answered", answer: any} | {type: "failed", passing: boolean, say: string}} Event
  */
 /**
- * @typedef {{type: "send", job: Job} | {type: "wait"} | {type: "sound", sound: "tick" | "doubt"}
+ * @typedef {{type: "send", jobs: Job[]} | {type: "wait"} | {type: "sound", sound: "tick" | "doubt"}
  *   | {type: "delivered", answer: any} | {type: "refused"}} Effect
  */
 
 export const MOST_FRAMES = 300; // about a minute of dealing, in 20 MB
 const MOST_CROPS = 200; // one can come before its card is counted, or for what proves to be no card
+const AT_ONCE = 6; // frames in one request, as the server allows
+const LONGEST_REQUEST = 400_000; // characters of their data addresses, which leaves room for the pile in 512 KB
 const USUAL_FRAMES = 2; // that wait for a server which keeps up
 
 /** @type {Pile} */
@@ -49,7 +54,7 @@ const NO_CARDS = {
   verdict: "",
 };
 /** @type {Dealing} */
-export const IDLE = { pile: NO_CARDS, jobs: [], flying: false, failing: false, refusal: "" };
+export const IDLE = { pile: NO_CARDS, jobs: [], flying: 0, failing: false, refusal: "" };
 
 /** @type {Effect} */
 const DOUBT = { type: "sound", sound: "doubt" };
@@ -88,10 +93,10 @@ export function next(dealing, event) {
     }
     case "cleared": {
       if (openFrom(jobs)) return [{ ...dealing, jobs: jobs.slice(0, openFrom(jobs)) }, []];
-      return [{ ...IDLE, flying: dealing.flying, jobs: dealing.flying ? [{ type: "void" }] : [] }, []];
+      return [dealing.flying ? { ...IDLE, flying: 1, jobs: [{ type: "void" }] } : IDLE, []];
     }
     case "retry":
-      return onward({ ...dealing, flying: false });
+      return onward({ ...dealing, flying: 0 });
     case "answered":
       return answered(dealing, event.answer);
     case "failed":
@@ -136,8 +141,9 @@ export function remainsOf(dealing, watching) {
 }
 
 /** @type {(dealing: Dealing, answer: any) => [Dealing, Effect[]]} */
-function answered({ pile, jobs: [job, ...jobs], refusal }, answer) {
-  const rest = { ...IDLE, jobs, refusal };
+function answered({ pile, jobs, flying, refusal }, answer) {
+  const [job] = jobs;
+  const rest = { ...IDLE, jobs: jobs.slice(flying), refusal };
   if (job.type === "void") return onward({ ...rest, pile });
   if (job.type === "end") {
     const earlier = [...pile.earlier, ...held(pile).map((card) => card.code)].filter(Boolean);
@@ -149,7 +155,7 @@ function answered({ pile, jobs: [job, ...jobs], refusal }, answer) {
   const after = {
     ...pile,
     sealed: answer.pile,
-    seconds: pile.seconds + (job.type === "frame" ? job.step : 0),
+    seconds: jobs.slice(0, flying).reduce((time, it) => time + (it.type === "frame" ? it.step : 0), pile.seconds),
     cards,
     crops: Object.fromEntries(Object.entries({ ...pile.crops, ...answer.crops }).slice(-MOST_CROPS)),
     out: [...pile.out, ...left],
@@ -183,9 +189,9 @@ function soundsOf(before, now) {
 /** @type {(dealing: Dealing, passing: boolean, say: string) => [Dealing, Effect[]]} */
 function failed(dealing, passing, say) {
   const { pile } = dealing;
-  const [job, ...jobs] = dealing.jobs;
+  const [[job], jobs] = [dealing.jobs, dealing.jobs.slice(dealing.flying)];
   const isIdle = job.type === "void" || (job.type === "check" && !pile.cards.length);
-  if (isIdle) return onward({ ...dealing, jobs, flying: false });
+  if (isIdle) return onward({ ...dealing, jobs, flying: 0 });
   if (passing) return [{ ...dealing, failing: true }, dealing.failing ? [{ type: "wait" }] : [DOUBT, { type: "wait" }]];
   const refused = { ...IDLE, pile, jobs, refusal: say };
   if (job.type !== "end") return onward({ ...refused, pile: { ...pile, gaps: pile.gaps || job.type === "frame" } });
@@ -199,5 +205,19 @@ function onward(dealing, effects = []) {
   if (dealing.flying || !job) return [dealing, effects];
   if (job.type === "void") return onward({ ...dealing, jobs }, effects);
   if (job.type === "gap") return onward({ ...dealing, jobs, pile: { ...dealing.pile, gaps: true } }, effects);
-  return [{ ...dealing, flying: true }, [...effects, { type: "send", job }]];
+  const sent = job.type === "frame" && !dealing.failing ? framesAtOnce(dealing.jobs) : [job];
+  return [{ ...dealing, flying: sent.length }, [...effects, { type: "send", jobs: sent }]];
+}
+
+/** Frames that wait go together, or a distant server would fall ever further behind. @param {Job[]} jobs */
+function framesAtOnce(jobs) {
+  const frames = [];
+  let length = 0;
+  for (const job of jobs.slice(0, AT_ONCE)) {
+    if (job.type !== "frame") break;
+    length += job.jpeg.length;
+    if (frames.length && length > LONGEST_REQUEST) break;
+    frames.push(job);
+  }
+  return frames;
 }

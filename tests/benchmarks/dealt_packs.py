@@ -13,17 +13,15 @@ from pathlib import Path
 from sweepkeeper.scorer.cards import ITALIAN_DECK
 from sweepkeeper.tests.dealing import packs
 from sweepkeeper.tests.dealing.rendered import rendered_deal
-from sweepkeeper.vision.moving.read import watch
-from sweepkeeper.vision.moving.stills import Stills, thumb_of
+from sweepkeeper.vision.moving.read import picked, watch
 from sweepkeeper.vision.moving.tally import Tally
 from sweepkeeper.vision.packs.pack import teaching_order
 
 
 def counted(deal):
-    stills, tally = Stills(), Tally(teaching=True)
-    for seconds, frame in deal:
-        if stills.offer(thumb_of(frame), seconds):
-            tally, _ = watch(frame, seconds, tally)
+    tally = Tally(teaching=True)
+    for seconds, frame in picked(deal):
+        tally, _ = watch(frame, seconds, tally)
     return len(tally.counted)
 
 

@@ -136,7 +136,7 @@ class Evening:
         return await self.timed("crops", phone, (200,), "GET", crops, b"", self.session) == 200
 
     async def deal(self, phone, link):
-        """One frame is in flight at a time, and one that finds no place is sent again, as courier.js does."""
+        """A request for each frame, which costs the server most. One that finds no place is sent again."""
         pile, started = "", time.perf_counter()
         for number, frame in enumerate(self.frames):
             await asyncio.sleep(started + number * FRAME_SECONDS - time.perf_counter())

@@ -146,6 +146,24 @@ def test_a_lost_connection_is_said_and_loses_no_card(dealer, camera):
     expect(dealer.get_by_text(GAP)).to_be_hidden()
 
 
+def test_a_frame_that_the_reader_fails_on_is_a_gap_and_holds_up_no_other(dealer, camera):
+    camera.deal("7D")
+    expect_count(dealer, 1)
+    dealer.evaluate("""() => {
+      const { send } = XMLHttpRequest.prototype;
+      XMLHttpRequest.prototype.send = function (body) {
+        if (body?.has?.("photo")) {
+          Object.defineProperty(this, "status", { value: 500 });
+          XMLHttpRequest.prototype.send = send;
+        }
+        send.call(this, body);
+      };
+    }""")
+    expect(dealer.get_by_text(GAP)).to_be_visible()
+    camera.deal("7H 2S")
+    expect_count(dealer, 3)
+
+
 def test_a_pile_dealt_offline_is_scored_after_play_has_gone_on(dealer, camera):
     dealer.context.set_offline(True)
     camera.deal("7D 7H 7S 7C")

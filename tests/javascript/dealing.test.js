@@ -22,17 +22,31 @@ function after(...events) {
     [dealing, effects] = [now, [...effects, ...caused]];
   }
   const of = (type) => effects.filter((effect) => effect.type === type);
-  const sent = of("send").map(({ job }) => job.jpeg || job.type);
+  const sent = of("send").map(({ jobs }) => jobs.map((job) => job.jpeg || job.type).join(""));
   return { ...dealing, of, sent, sounds: of("sound").map(({ sound }) => sound) };
 }
 
 const names = ({ pile }) => held(pile).map((card) => card.name);
 
-test("one frame is on its way at a time, and a slow server delays the others without losing any", () => {
+test("one request is on its way at a time, and the frames that wait for it go together in the next", () => {
   const frames = [frame("a"), frame("b"), frame("c")];
   assert.deepEqual(after(...frames).sent, ["a"]);
-  const read = after(...frames, saw("A"), saw("A"), saw("AB"));
-  assert.deepEqual([read.sent, read.pile.seconds, read.pile.gaps], [["a", "b", "c"], 0.75, false]);
+  const read = after(...frames, saw("A"), saw("AB"));
+  assert.deepEqual([read.sent, read.pile.seconds, read.pile.gaps, read.jobs], [["a", "bc"], 0.75, false, []]);
+});
+
+test("a request holds no more frames than the server takes, and none of the next pile", () => {
+  assert.deepEqual(after(...[..."abcdefgh"].map(frame), saw("A"), saw("A")).sent, ["a", "bcdefg", "h"]);
+  const large = after(frame("a"), frame("b".repeat(500_000)), frame("c"), saw("A"), saw("A"));
+  assert.equal(large.sent[2], "c");
+  assert.deepEqual(after(frame("a"), frame("b"), end(0), frame("c"), saw("A")).sent, ["a", "b"]);
+});
+
+test("frames that did not get through together are tried singly, and forgotten together when the pile is", () => {
+  const flying = [frame("a"), frame("b"), frame("c"), saw("A")];
+  assert.deepEqual(after(...flying, lost, { type: "retry" }, saw("A")).sent, ["a", "bc", "b", "c"]);
+  const cleared = after(...flying, { type: "cleared" }, frame("d"), saw("AB"));
+  assert.deepEqual([cleared.sent, names(cleared)], [["a", "bc", "d"], []]);
 });
 
 test("each card ticks once, and one that was not read sounds different until it is", () => {
@@ -103,7 +117,7 @@ test("a finished pile is sent after its last frame, and later frames make the ne
 test("a gap belongs to the pile that was being dealt, not to one that is still on its way", () => {
   const both = [frame(), saw("A"), end(0), frame(), frame(), frame(), { type: "paused" }];
   assert.deepEqual([after(...both).pile.gaps, hasGaps(after(...both))], [false, true]);
-  assert.equal(after(...both, delivered, saw("B"), saw("B"), saw("B")).pile.gaps, true);
+  assert.equal(after(...both, delivered, saw("B")).pile.gaps, true);
 });
 
 test("a pile that is refused is open again, without the next one's frames", () => {

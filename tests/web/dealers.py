@@ -12,7 +12,6 @@ import cv2
 from sweepkeeper.scorer.cards import Card
 from sweepkeeper.tests.dealing import FRAME_RATE, clear_deal
 from sweepkeeper.tests.dealing.clear import indexed
-from sweepkeeper.tests.playing import upload
 from sweepkeeper.tests.vision.packs import drawn
 from sweepkeeper.vision.moving.stills import Stills, thumb_of
 
@@ -39,8 +38,11 @@ class Dealer:
         self.frames_url, self.pile_url = map(html.unescape, re.findall(r'data-(?:frames|pile)-url="(.*?)"', page))
 
     def send(self, photo=None, **fields):
+        return self.post(**fields, **({"photo": (io.BytesIO(photo), "frame.jpg")} if photo else {}))
+
+    def post(self, **fields):
         data = {"pile": self.sealed, "out": ",".join(map(str, self.out)), **fields}
-        answer = self.client.post(self.frames_url, **(upload(photo, **data) if photo else {"data": data}), headers=JSON)
+        answer = self.client.post(self.frames_url, data=data, headers=JSON)
         if answer.status_code == 200:
             self.sealed, self.cards = answer.json["pile"], answer.json["cards"]
             self.crops |= {number: base64.b64decode(it.split(",")[1]) for number, it in answer.json["crops"].items()}

@@ -1,5 +1,6 @@
 """A pile dealt under the camera, as the server sees it: frames in, and one reading for the draft."""
 
+import io
 from dataclasses import replace
 
 import pytest
@@ -164,13 +165,27 @@ def test_a_pack_with_a_card_too_few_is_not_taught(client):
     assert dealer.deal("7D 7H").finish().json["detail"].startswith("I saw 2 cards, not 40.")
 
 
+def test_frames_that_come_together_are_read_as_they_are_singly(dealer):
+    def send_together(stills, times=None):
+        photos = [(io.BytesIO(photo), "frame.jpg") for photo, _ in stills]
+        return dealer.post(photo=photos, seconds=[seconds for _, seconds in stills][:times])
+
+    stills = stills_of("7D 7H 2S")
+    for start in range(0, len(stills), limits.FRAMES_AT_ONCE):
+        send_together(stills[start:][: limits.FRAMES_AT_ONCE])
+    assert [card["code"] for card in dealer.cards] == ["7D", "7H", "2S"]
+    assert all(str(card["number"]) in dealer.crops for card in dealer.cards)
+    assert "“photo”" in send_together(stills[:1] * (limits.FRAMES_AT_ONCE + 1)).json["detail"]
+    assert "“seconds”" in send_together(stills[:2], times=1).json["detail"]
+
+
 def test_bad_input_is_refused_with_its_cause(dealer):
     assert dealer.finish(side=0).json["code"] == "no-cards"
     assert dealer.send(b"a shopping list", seconds=1).json["code"] in ("not-a-photo", "damaged")
     assert dealer.send(jpeg(size=(1300, 40)), seconds=1).status_code == 422
     assert dealer.send(bytes(limits.FRAME_BYTES), seconds=1).json["detail"].endswith("The limit is 512 KB.")
     for field, junk in (("seconds", "nan"), ("seconds", "-1"), ("out", "1,,2")):
-        assert f"“{field}”" in dealer.send(jpeg(), **{"seconds": 1, field: junk}).json["detail"]
+        assert f"“{field}" in dealer.send(jpeg(), **{"seconds": 1, field: junk}).json["detail"]
     dealer.deal("7D 7H")
     assert "“side”" in dealer.finish().json["detail"]
     dealer.crops[next(iter(dealer.crops))] = b"no picture"

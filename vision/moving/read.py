@@ -39,13 +39,13 @@ _ENOUGH_TO_TELL = 3
 def read_frames(frames: Iterable[tuple[float, Array]], pack: Pack | None = None) -> PhotoReading:
     """Takes every frame of a clip, with its time in seconds."""
     began, tally, crops = time.perf_counter(), Tally(), dict[int, bytes]()
-    for seconds, frame in _picked(frames):
+    for seconds, frame in picked(frames):
         tally, better = watch(shrunk(frame, FRAME_SIDE), seconds, tally, pack)
         crops |= better
     return replace(tally.reading(crops), seconds=time.perf_counter() - began)
 
 
-def _picked(frames: Iterable[tuple[float, Array]]) -> Iterator[tuple[float, Array]]:
+def picked(frames: Iterable[tuple[float, Array]]) -> Iterator[tuple[float, Array]]:
     """The still ones and the last, as the last card may have only just landed."""
     stills, left = Stills(), None
     for seconds, frame in frames:

@@ -24,7 +24,7 @@ from sweepkeeper.vision.packs.pack import PICTURE_DIMENSIONS
 from sweepkeeper.vision.packs.pictures import is_whole_jpeg
 from sweepkeeper.web.http.context import context, store
 from sweepkeeper.web.http.inputs import value
-from sweepkeeper.web.http.uploads import count_a_read, uploaded_frame
+from sweepkeeper.web.http.uploads import count_a_read, uploaded_frames
 from sweepkeeper.web.i18n.card_names import card_name
 from sweepkeeper.web.present.cards import jpeg_url
 
@@ -49,11 +49,12 @@ def answer_to_frame(
     """A request without a frame only takes cards out, or puts them back. `verdict_on` words what a pile settles."""
     context().frames.take(request.remote_addr)
     pile = before = sent_pile(teaching)
-    crops: Crops = {}
+    crops: dict[int, bytes] = {}
     if has_frame := "photo" in request.files:
-        seconds = value(request.form, "seconds", fields.Float(required=True, validate=validate.Range(0, 10**7)))
-        pack = load_pack(store(), style.pack_id) if style.pack_id else None
-        pile, crops = pile.after_frame(uploaded_frame(), seconds, pack)
+        frames, pack = _sent_frames(), load_pack(store(), style.pack_id) if style.pack_id else None
+        for jpeg, seconds in frames:
+            pile, better = pile.after_frame(jpeg, seconds, pack)
+            crops |= better
     # A card that is being taught is named by its place, so it is enough that it arrived.
     shown = [Counted(counted.number, None, read=True) for counted in pile.shown] if teaching else pile.shown
     answer = {
@@ -66,6 +67,18 @@ def answer_to_frame(
     if verdict_on and (pile.held != before.held or not has_frame):
         answer["verdict"] = verdict_on(pile)
     return answer
+
+
+def _sent_frames() -> list[tuple[bytes, float]]:
+    """Each with its time. Several come in one request when the page has had to wait."""
+    count, time = len(request.files.getlist("photo")), fields.Float(validate=validate.Range(0, 10**7))
+    if count > limits.FRAMES_AT_ONCE:
+        raise Refusal("bad-request", N_("“%(field)s” is missing or cannot be read."), field="photo")
+    sent = {"seconds": request.form.getlist("seconds")}
+    times = value(sent, "seconds", fields.List(time, required=True, validate=validate.Length(equal=count)))
+    for _ in times[1:]:  # the request has paid for the first
+        context().frames.take(request.remote_addr)
+    return list(zip(uploaded_frames(), times, strict=True))
 
 
 def _described(counted: Counted, style: CardStyle) -> dict[str, object]:

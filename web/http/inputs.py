@@ -28,6 +28,6 @@ def own_path(sent: Mapping[str, str], name: str) -> str | None:
     return path
 
 
-def value(sent: Mapping[str, str], name: str, field: fields.Field[Any]) -> Any:
+def value(sent: Mapping[str, str | list[str]], name: str, field: fields.Field[Any]) -> Any:
     """One value of a form or an address. Left empty, it counts as not sent."""
     return load(Input.from_dict({name: field})(), {name: sent[name]} if sent.get(name) else {})[name]

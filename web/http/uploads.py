@@ -104,10 +104,10 @@ def uploaded_bytes(field: str = "photo") -> bytes:
     return request.files[field].stream.read()
 
 
-def uploaded_frame() -> bytes:
+def uploaded_frames() -> list[bytes]:
     """Frames have a rate and a queue of their own, so a table that deals uses up nobody's photos."""
     _wait_in(_FRAMES)
-    return request.files["photo"].stream.read()
+    return [file.stream.read() for file in request.files.getlist("photo")]
 
 
 def read_upload(pack: str | None) -> PhotoReading:
