@@ -36,6 +36,7 @@ _IN_NUMPY: dict[str, Callable[..., Any]] = {
     "Flatten": lambda x, axis: x.reshape(int(np.prod(x.shape[:axis])), -1),
     "MatMul": np.matmul,
     "Mul": np.multiply,
+    "ReduceMax": _reduced(np.max),
     "ReduceMean": _reduced(np.mean),
     "ReduceSum": _reduced(np.sum),
     "Relu": lambda x: np.maximum(x, 0),

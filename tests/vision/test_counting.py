@@ -65,9 +65,14 @@ def test_a_card_that_is_misread_in_flight_does_not_count_but_one_seen_once_at_re
 
 def test_a_face_that_is_unlike_its_neighbours_counts_although_there_was_no_time_for_it():
     steady = heap(0, 0.5, 1, 1.5, 2)
-    assert on_a_heap([*steady, track("6H", 1.4, lasts=0, portrait=portrait(9))], 10)[141] == 1
+    assert on_a_heap([*steady, track("6H", 1.2, lasts=0, portrait=portrait(9))], 10)[121] == 1
     assert on_a_heap([*steady, track(None, 1.26, lasts=0.1, portrait=portrait(9))], 10)[127] == 1
     assert on_a_heap([*steady, track("6H", 1.3, lasts=0, certainty=0.7, portrait=portrait(9))], 10)[131] == 0.5
+
+
+def test_a_card_that_was_seen_once_off_the_beat_and_covered_at_once_is_in_doubt():
+    misread = track("6H", 1.4, lasts=0, portrait=portrait(9))
+    assert on_a_heap([*heap(0, 0.5, 1, 1.5, 2), misread], 10)[misread.number] == 0.5
 
 
 def test_a_back_counts_only_on_the_heap_where_it_may_be_a_card_that_fell_face_down():
@@ -84,6 +89,7 @@ def test_a_hand_that_passes_over_the_top_card_in_a_pause_adds_none():
 
 def test_a_beat_is_skipped_only_while_the_heap_is_out_of_sight():
     assert skips_a_beat(heap(0, 0.5, 1, 3, 3.5))
+    assert skips_a_beat(heap(0, 0.33, 0.66, 1.5, 1.83))
     assert not skips_a_beat([*heap(0, 0.5), track("7D", 1, lasts=1.8), track("KH", 3), track("QH", 3.5)])
 
 

@@ -50,9 +50,3 @@ def test_an_index_on_two_unlike_faces_stays_with_the_one_that_bears_it_out():
     own = pictured(seen("9H", 1, 2, by_index=True), "9H")
     _, named = by_pattern([above, own])
     assert [str(one.card) for one in named] == ["4C", "9H"]
-
-
-@pytest.mark.parametrize(("picture", "is_sure"), [("8C", True), ("QS", False)])
-def test_a_number_that_is_read_beside_a_figure_is_not_sure(picture, is_sure):
-    _, (named,) = by_pattern([pictured(seen("8C", 0, 1, by_index=True), picture)])
-    assert named.is_sure is is_sure

@@ -42,5 +42,6 @@ class Window:
 
 FACE = Window((64, 96), (-0.05, -0.03), (1.05, 1.03))
 END = Window((176, 64), (-0.1, -0.07), (1.1, 0.21))
+HALF = Window((128, 96), (-0.12, -0.09), (1.12, 0.52))
 IN_COLOUR = replace(FACE, most_tint=0)  # the brightest part of a children's card need not be white
 PORTRAIT = replace(IN_COLOUR, size=(32, 48))

@@ -18,7 +18,9 @@ from sweepkeeper.vision.faces.recognise import Recognition, recognise, with_marg
 from sweepkeeper.vision.faces.survey import SeenFace, other_way_up
 from sweepkeeper.vision.geometry import SQUARE, Array, area, dimensions, homography, transform_points
 from sweepkeeper.vision.moving.corners import USUAL_RANK, Corner, corners_in, corners_on, own_corners
+from sweepkeeper.vision.moving.ends import read_ends
 from sweepkeeper.vision.moving.finding import Found, card_width_of, find_faces
+from sweepkeeper.vision.moving.kinds import kind_of
 from sweepkeeper.vision.moving.levelling import levelled
 from sweepkeeper.vision.moving.naming import by_pattern, joined, pattern_of, with_recognition
 from sweepkeeper.vision.moving.portraits import with_portrait
@@ -26,12 +28,12 @@ from sweepkeeper.vision.moving.tally import Tally
 from sweepkeeper.vision.moving.tracks import AKIN, UNLIKE, UNREAD, WELL_READ, Track
 from sweepkeeper.vision.packs.pack import Pack
 from sweepkeeper.vision.packs.read import taught_opinions
-from sweepkeeper.vision.patterns import family_of
 from sweepkeeper.vision.pyramid import ImagePyramid
 
 _WHOLE, _LEAST_TRUST = (0.65, 0.88), 0.65  # with less support, part of what is printed on a face may be hidden
 _BUT_FOR_A_THUMB = 0.58, 0.76  # a numeral is in the middle of its card
 _BEYOND_DOUBT = 0.995
+_SURELY_INDEXED = 0.98  # by its ends, which then count although no index was found
 _IN_MOTION = 0.85  # the trust in an index short of that, as a blurred one can look like another
 _SEEN_AGAIN = 0.95  # the cosine of two portraits
 _AT_ONCE = 0.15  # seconds, too few for a look-alike to have been laid on a card
@@ -40,7 +42,6 @@ _OUT_OF_SHAPE, _SQUARISH = 1.1, 1.25
 _SURER_WAY = 12  # the power of its certainty by which each way up is weighed
 _MOVED = 0.05  # card widths from the detector's outline to the classifier's
 _SEVERAL = 3  # faces, for whose indices the whole frame is searched
-_ENOUGH, _MOST = 2, 0.7  # of the cards so far, to tell the kind of pack
 
 
 @dataclass(frozen=True)
@@ -60,15 +61,11 @@ class View:
     def __init__(self, frame: Array, seconds: float, tally: Tally, pack: Pack | None) -> None:
         self.frame, self.seconds, self.tally, self.pack = ImagePyramid(frame), seconds, tally, pack
         self.photo, self.to_frame = levelled(self.frame, tally)
-        plain = [track for track in tally.tracks if track.is_plain and track.is_read]
-        self._is_indexed = sum(track.by_index for track in plain) >= max(_ENOUGH, _MOST * len(plain))
-        self._has_numerals = sum(track.hue is not None for track in plain) >= _ENOUGH
-        self._lacks_numerals = len(plain) >= _ENOUGH and all(track.hue is None for track in plain)
-        self._may_be_spanish = tally.pattern == "spanish" or len(plain) < _SEVERAL
+        self._kind = kind_of(tally, pack is not None)
         self.faces = find_faces(self.photo, max(frame.shape), tally)
         self.card_width = card_width_of(self.faces)
         self._wanted = [found for found in self.faces if found.is_on_top or not tally.is_heap]
-        self._glances = [self._glance(found) for found in self._wanted]
+        self._glances = [self._by_its_ends(found, self._glance(found)) for found in self._wanted]
         self.corners = [corner for corner in self._corners() if corner.lies_within(self.photo)]
 
     def looks(self) -> list[Look]:
@@ -78,7 +75,7 @@ class View:
         for found, glance in zip(self._wanted, self._glances, strict=True):
             own = _corners_of(found, loose, covered)
             loose = [corner for corner in loose if corner not in own]
-            looks.append(Look(glance, found.face.quad) if glance.is_read else self._look(found, glance, own))
+            looks.append(glance if glance.track.is_read else self._look(found, glance.track, own))
         if self.tally.is_heap:
             loose = [corner for corner in loose if corner.is_sure and not covered.get(corner.card)]
         looks += [self._look_at_index(corner, self.card_width or 0) for corner in loose]
@@ -95,37 +92,52 @@ class View:
         same = (track for track in read if (glance.likeness(track) or 0) > _SEEN_AGAIN)
         return replace(glance, cards=next(same, glance).cards)
 
+    def _by_its_ends(self, found: Found, glance: Track) -> Look:
+        """It has a name only if they leave no doubt. Otherwise what they say is weighed with its indices."""
+        is_whole = found.is_clear or (found.is_on_top and not self.tally.is_spread)  # in a ribbon, a 5 is like a 4
+        if glance.is_read or not is_whole or not self._kind.may_be_indexed:
+            return Look(glance, found.face.quad)
+        cards, quad = read_ends(self.photo, found.face.quad, found.covers)
+        if cards.max() < _BEYOND_DOUBT or not found.is_clear:
+            return Look(replace(glance, printed=cards), found.face.quad)
+        track = _with_printed(self._placed(glance, found, quad), cards, by_index=True)
+        return Look(replace(track, clarity=track.clarity + WELL_READ), quad)
+
+    def _placed(self, track: Track, found: Found, quad: Array) -> Track:
+        """Once a network has corrected the detector's outline."""
+        if np.linalg.norm(quad.mean(axis=0) - found.face.quad.mean(axis=0)) > _MOVED * track.size:
+            track = with_portrait(track, self.photo, found, quad)
+        return replace(track, proportions=_proportions(quad))
+
     def _corners(self) -> list[Corner]:
-        sure = [track.by_index for track in self.tally.tracks if track.is_sure]
-        has_none = family_of(self.tally.pattern) == "italian" or (len(sure) > 2 * _ENOUGH and not any(sure))
-        if self.pack or has_none or self._has_numerals or not self.card_width:
+        if not self._kind.may_be_indexed or not self.card_width:
             return []
         rank_height = self.tally.rank_height or USUAL_RANK
         if self.tally.is_heap or len(self._wanted) < _SEVERAL:
-            unread = (found for found, glance in zip(self._wanted, self._glances, strict=True) if not glance.is_read)
+            pairs = zip(self._wanted, self._glances, strict=True)
+            unread = (found for found, glance in pairs if not glance.track.is_read)
             return [one for found in unread for one in corners_on(self.photo, found.face.quad, rank_height)]
         return corners_in(self.photo, self.card_width * rank_height)
 
     def _look(self, found: Found, track: Track, corners: list[Corner]) -> Look:
-        if corners:
-            track = _with_printed(track, reduce(joined, (corner.cards for corner in corners)), by_index=True)
+        is_printed = bool(corners or track.printed.sum() > _SURELY_INDEXED)
+        printed = reduce(joined, (corner.cards for corner in corners), track.printed) if is_printed else UNREAD
+        track = _with_printed(track, printed, by_index=is_printed)
         same = (other for other in self.tally.tracks if track.card and other.card == track.card and other.design)
         earlier = next(same, None)
         is_known = earlier and track.is_sure and len(corners) > 1 and (track.likeness(earlier) or 0) > AKIN
-        if self._is_indexed and (is_known or not found.is_on_top):
+        if self._kind.is_indexed and (is_known or not found.is_on_top):
             return Look(replace(track, clarity=track.clarity + WELL_READ * track.certainty), found.face.quad)
         recognition = self._recognised(found, [found.face.quad])[0]
-        is_latin = is_latin_suited(recognition) > 0.5 and not self._is_indexed
+        is_latin = is_latin_suited(recognition) > 0.5 and not self._kind.is_indexed
         if track.by_index and _is_belied(with_recognition(track, recognition), recognition, corners, earlier, is_latin):
             track = _with_printed(track, UNREAD)
-        if not track.by_index and not is_settled(recognition) and found.is_clear and not self._has_numerals:
+        if not track.by_index and not is_settled(recognition) and found.is_clear and not self._kind.has_numerals:
             recognition = self._looked_at_again(found, recognition)
-        if np.linalg.norm(recognition.quad.mean(axis=0) - found.face.quad.mean(axis=0)) > _MOVED * track.size:
-            track = with_portrait(track, self.photo, found, recognition.quad)
-        if not track.by_index and self._may_be_spanish:
+        track = self._placed(track, found, recognition.quad)
+        if not track.by_index and self._kind.may_be_spanish:
             recognition = with_margins(self.photo, recognition, found.covers)
-        clarity, proportions = track.clarity + float(recognition.cosines.max()), _proportions(recognition.quad)
-        track = replace(with_recognition(track, recognition), clarity=clarity, proportions=proportions)
+        track = replace(with_recognition(track, recognition), clarity=track.clarity + float(recognition.cosines.max()))
         if not track.by_index:
             track = self._without_index(track, found, recognition, is_latin)
         if found.is_clear and track.printed.any() and track.certainty < _BEYOND_DOUBT:
@@ -157,7 +169,7 @@ class View:
         pattern, (*_, track) = by_pattern([*self.tally.tracks, track])
         is_known = any(other.is_sure and other.card == track.card for other in self.tally.tracks[-_SEVERAL:])
         is_of_a_pattern = is_latin or is_known or track.is_sure or (track.is_court and pattern)
-        if self._lacks_numerals or (is_of_a_pattern and not self._has_numerals):
+        if self._kind.lacks_numerals or (is_of_a_pattern and not self._kind.has_numerals):
             return track
         return self._by_its_numeral(track, found, recognition.quad)
 

@@ -22,7 +22,6 @@ _ENOUGH_STEADY = 3  # for glimpses to have no say in the pattern
 _BORNE_OUT = 0.9
 _IN_FLIGHT = 0.5, 0.68, 0.4  # the cosines of a smeared face and of a sharp one, and the trust in the first
 _HALF_HIDDEN = -0.35, -0.15, 0.5  # the same for its clarity, less what is usual in this pile
-_ON_A_COURT = 0.7  # the trust in a number there
 _FAR = 0.05  # below the last of them
 
 
@@ -68,18 +67,7 @@ def _with_own_indices(tracks: Sequence[Track]) -> list[Track]:
         owner = owners.get(int(track.printed.argmax()), track)
         return track.by_index and track.clear_looks > 0 and track.is_plainly_not(owner)
 
-    return [
-        replace(track, printed=UNREAD, by_index=False) if is_another(track) else _weighed(track) for track in tracks
-    ]
-
-
-def _weighed(track: Track) -> Track:
-    """A J can be read as an 8 in frame after frame, but the figure beside it gives that away."""
-    pictured = track.design and track.design.card
-    is_belied = (
-        track.by_index and pictured and pictured.rank in "JQK" and ALL_CARDS[track.printed.argmax()].rank not in "AJQK"
-    )
-    return replace(track, printed=_ON_A_COURT * track.printed) if is_belied else track
+    return [replace(track, printed=UNREAD, by_index=False) if is_another(track) else track for track in tracks]
 
 
 def _claim(track: Track) -> tuple[bool, float]:

@@ -10,6 +10,7 @@ import cv2
 import torch
 
 from sweepkeeper.vision.training import (
+    end_reader,
     face_classifier,
     face_detector,
     indices,
@@ -25,6 +26,7 @@ FROM_SCANS = {
     "patterns": face_classifier.train,
     "margins": margin_reader.train,
     "numerals": numeral_reader.train,
+    "ends": end_reader.train,
     "portraits": portraits.train,
 }
 STAGES = [*FROM_NOTHING, *FROM_SCANS]

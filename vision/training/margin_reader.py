@@ -17,6 +17,7 @@ from sweepkeeper.vision.faces.recognise import DETAIL, GAPS, IS_SPANISH, NUMBERS
 from sweepkeeper.vision.geometry import Array
 from sweepkeeper.vision.patterns import FAMILIES
 from sweepkeeper.vision.training.mark_reader import train_on_crops
+from sweepkeeper.vision.training.networks import MarkReader
 from sweepkeeper.vision.training.rendering import face_designs
 from sweepkeeper.vision.training.rendering.face_crops import CropRenderer, FaceCrop
 from sweepkeeper.vision.training.rendering.face_printer import FacePrinter
@@ -73,4 +74,5 @@ def train(folder: Path, seed: int, scans: Path) -> None:
     def new_crops() -> list[FaceCrop[_Marks]]:
         return [renderer.crop() for _ in range(_NEW_CROPS)]
 
-    train_on_crops(renderer, new_crops, _loss, folder / "margin_reader.pt", outputs=DETAIL, crops_kept=_CROPS_KEPT)
+    network = MarkReader(END.size, DETAIL)
+    train_on_crops(network, renderer, new_crops, _loss, folder / "margin_reader.pt", crops_kept=_CROPS_KEPT)

@@ -6,10 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from sweepkeeper.vision.training.exporter import export
-from sweepkeeper.vision.training.networks import MarkReader
 from sweepkeeper.vision.training.rendering.face_crops import CropRenderer, FaceCrop, Label
 from sweepkeeper.vision.training.trainer import Recipe, fit, muon, quick_precision
 
@@ -18,16 +17,16 @@ _BATCH = 64
 
 
 def train_on_crops(
+    network: nn.Module,
     renderer: CropRenderer[Label],
     new_crops: Callable[[], Iterable[FaceCrop[Label]]],
     loss: Callable[[Tensor, list[FaceCrop[Label]]], Tensor],
     checkpoint: Path,
     *,
-    outputs: int,
     crops_kept: int,
+    recipe: Recipe = RECIPE,
 ) -> None:
     """`new_crops` gives those that each step adds."""
-    network = MarkReader(renderer.size, outputs)
     crops = deque((renderer.crop() for _ in range(10 * _BATCH)), crops_kept)
 
     def batch_loss() -> Tensor:
@@ -38,6 +37,6 @@ def train_on_crops(
             output = network(images.contiguous(memory_format=torch.channels_last))
         return loss(output.float(), batch)
 
-    fit(network, batch_loss, RECIPE, checkpoint)
+    fit(network, batch_loss, recipe, checkpoint)
     shape = (3, *renderer.size[::-1])
-    export(network, checkpoint.with_suffix(".onnx"), shape, any_size=False, half=True, quantised=True)
+    export(network, checkpoint.with_suffix(".onnx"), shape, any_size=False, quantised=True)

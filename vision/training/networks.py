@@ -174,6 +174,23 @@ class MarkReader(nn.Sequential):
         super().__init__(*fine, *coarse, *hidden, nn.Linear(96, outputs))
 
 
+class EndReader(nn.Module):
+    """For half a face. Its index may be anywhere near a corner, so most features are taken from where they peak."""
+
+    def __init__(self, size: tuple[int, int], outputs: int) -> None:
+        super().__init__()
+        fine = _layer(3, 16, 2, kernel=4), _layer(16, 32, 2), _layer(32, 32), _layer(32, 64, 2), _Residual(64)
+        self.body = nn.Sequential(*fine, _layer(64, 96, 2), _Residual(96), _layer(96, 192, kernel=1))
+        self.by_place = nn.Sequential(
+            _layer(192, 16, kernel=1), nn.Flatten(), nn.Linear(16 * math.prod(size) // 16**2, 64), nn.ReLU()
+        )
+        self.head = nn.Linear(192 + 64, outputs)
+
+    def forward(self, crops: Tensor) -> Tensor:
+        features = self.body(crops)
+        return self.head(torch.cat([features.amax(dim=(2, 3)), self.by_place(features)], dim=1))
+
+
 class Portraitist(nn.Sequential):
     """For a small crop of a face: logits for how much it tells and for "a back", and a direction that is its own."""
 

@@ -14,6 +14,7 @@ from sweepkeeper.vision.faces.numerals import HUE, IS_NUMERAL, VALUES
 from sweepkeeper.vision.geometry import Array
 from sweepkeeper.vision.patterns import FAMILIES
 from sweepkeeper.vision.training.mark_reader import train_on_crops
+from sweepkeeper.vision.training.networks import MarkReader
 from sweepkeeper.vision.training.rendering.face_crops import CropRenderer, FaceCrop
 from sweepkeeper.vision.training.rendering.face_designs import HEIGHT
 from sweepkeeper.vision.training.rendering.face_printer import FacePrinter
@@ -65,4 +66,5 @@ def train(folder: Path, seed: int, scans: Path) -> None:
     def new_crops() -> list[FaceCrop[Numbered | None]]:
         return [renderer.crop() for _ in range(_LYING)] + [renderer.dealt_crop() for _ in range(_DEALT)]
 
-    train_on_crops(renderer, new_crops, _loss, folder / "numeral_reader.pt", outputs=HUE.stop, crops_kept=_CROPS_KEPT)
+    network = MarkReader(IN_COLOUR.size, HUE.stop)
+    train_on_crops(network, renderer, new_crops, _loss, folder / "numeral_reader.pt", crops_kept=_CROPS_KEPT)

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from sweepkeeper.vision.faces.crops import Window
+from sweepkeeper.vision.faces.crops import FACE, Window
 from sweepkeeper.vision.geometry import SQUARE, Array, frame, homography, polygon_mask, rectangle, transform_points
 from sweepkeeper.vision.training.rendering.face_designs import HEIGHT, WIDTH
 from sweepkeeper.vision.training.rendering.face_table import CARD_QUAD, rounded, smeared
@@ -179,7 +179,8 @@ class CropRenderer(Generic[Label]):
     def _filmed(self, image: Array) -> Array:
         """Still moving or foreshortened, and grainy in poor light."""
         rng = self.rng
-        image = smeared(image, complex(*rng.normal(0, rng.choice((1, 2, 4)), 2)))
+        motion = rng.choice((1, 2, 4)) * max(self.window.card_width / FACE.card_width, 1)
+        image = smeared(image, complex(*rng.normal(0, motion, 2)))
         grain = cv2.blur(self.grain[rng.integers(len(self.grain))][..., 0], (2, 2)) * rng.uniform(0, 4) ** 2
         return cv2.add(image, cv2.merge([grain] * 3), dtype=cv2.CV_8U)
 

@@ -177,7 +177,7 @@ class InventedPack:
 
     def _print_court(self, face: PrintedFace, suit: str) -> None:
         rng, (height, width) = self.rng, face.picture.shape[:2]
-        left, top = self.inner, self.frame_top
+        left, top = min(self.inner, 0.48 * self.aspect), self.frame_top  # a jumbo index can reach the middle
         if self.court_style == "notched":
             left = self.rank_at[0]
         elif self.court_style != "beside":

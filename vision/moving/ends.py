@@ -1,0 +1,41 @@
+"""Reads a whole French-suited face with indices from its two ends, each with its index and its pips or its figure.
+
+An index alone can be smeared, lie under a thumb, or be that of the card beneath. Half a card seldom misleads.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from sweepkeeper.vision.faces.calibration import softmax
+from sweepkeeper.vision.faces.crops import HALF
+from sweepkeeper.vision.faces.recognise import CORNER_UNIT, outputs_for
+from sweepkeeper.vision.geometry import SQUARE, Array, half_turned, homography, transform_points
+from sweepkeeper.vision.network import WEIGHTS, Network
+from sweepkeeper.vision.pyramid import ImagePyramid
+
+IS_INDEXED, RANKS, SUITS, CORNERS = 0, slice(1, 14), slice(14, 18), slice(18, 22)  # the network's outputs
+_SAY = 0.75  # of each end, as the two can err alike
+_MISLED = 0.002  # the share of ends that are read surely and wrongly
+
+_reader = Network(WEIGHTS / "end_reader.onnx")
+
+
+class Ends(NamedTuple):
+    cards: Array  # the probability of each. They add up to the probability that the face has indices
+    quad: Array  # corrected
+
+
+def read_ends(photo: ImagePyramid, outline: Array, covers: list[Array]) -> Ends:
+    ways = outline, half_turned(outline)
+    outputs = np.array(outputs_for(_reader, HALF, photo, [(way, covers) for way in ways]))
+    tops = SQUARE[:2] + CORNER_UNIT * outputs[:, CORNERS].reshape(2, 2, 2).clip(-4, 4)
+    quad = np.vstack([transform_points(top, homography(SQUARE, way)) for top, way in zip(tops, ways, strict=True)])
+    return Ends(_cards(outputs), quad)
+
+
+def _cards(outputs: Array) -> Array:
+    suits, ranks = (softmax(_SAY * np.log(softmax(outputs[:, part]) + _MISLED).sum(axis=0)) for part in (SUITS, RANKS))
+    is_indexed = 0.5 + 0.5 * math.tanh(outputs[:, IS_INDEXED].sum() / 2)
+    return np.asarray(is_indexed * np.outer(suits, ranks).ravel(), np.float32)
