@@ -16,8 +16,6 @@ from sweepkeeper.vision.network import WEIGHTS, Network
 from sweepkeeper.vision.pyramid import ImagePyramid
 
 IS_INDEXED, RANKS, SUITS, CORNERS = 0, slice(1, 14), slice(14, 18), slice(18, 22)  # the network's outputs
-_SAY = 0.75  # of each end, as the two can err alike
-_MISLED = 0.002  # the share of ends that are read surely and wrongly
 
 _reader = Network(WEIGHTS / "end_reader.onnx")
 
@@ -36,6 +34,7 @@ def read_ends(photo: ImagePyramid, outline: Array, covers: list[Array]) -> Ends:
 
 
 def _cards(outputs: Array) -> Array:
-    suits, ranks = (softmax(_SAY * np.log(softmax(outputs[:, part]) + _MISLED).sum(axis=0)) for part in (SUITS, RANKS))
+    """The two ends are printed alike and err alike, so they are averaged. A thumb hides the index of only one."""
+    suits, ranks = (softmax(outputs[:, part].mean(axis=0)) for part in (SUITS, RANKS))
     is_indexed = 0.5 + 0.5 * math.tanh(outputs[:, IS_INDEXED].sum() / 2)
     return np.asarray(is_indexed * np.outer(suits, ranks).ravel(), np.float32)

@@ -72,7 +72,7 @@ def _with_own_indices(tracks: Sequence[Track]) -> list[Track]:
 
 def _claim(track: Track) -> tuple[bool, float]:
     """To its index: whether the rest of the face says the same, and how clear it is."""
-    return bool(track.design and track.design.card == ALL_CARDS[track.printed.argmax()]), track.clarity
+    return not track.design or track.design.card == ALL_CARDS[track.printed.argmax()], track.clarity
 
 
 def _trust(track: Track, cards: Array, is_indexed: bool, usual_clarity: float) -> float:
