@@ -50,3 +50,15 @@ def test_an_index_on_two_unlike_faces_stays_with_the_one_that_bears_it_out():
     own = pictured(seen("9H", 1, 2, by_index=True), "9H")
     _, named = by_pattern([above, own])
     assert [str(one.card) for one in named] == ["4C", "9H"]
+
+
+def test_of_two_unlike_faces_that_bear_one_index_equally_well_neither_is_believed():
+    _, named = by_pattern([seen("JH", 0, 1, by_index=True), seen("JH", 5, 2, by_index=True)])
+    assert [one.card for one in named] == [None, None]
+
+
+@pytest.mark.parametrize(("at", "is_surer"), [(0, False), (0.2, True)])
+def test_a_doubtful_index_grows_surer_only_with_a_look_from_another_place(at, is_surer):
+    first = seen("KS", 0, 1, lasts=0, certainty=0.84, by_index=True)
+    (both,) = followed([first], [seen("KS", 0.2, 1, at=at, lasts=0, certainty=0.84, by_index=True)])
+    assert (both.certainty > 0.85) is is_surer

@@ -151,7 +151,7 @@ def _joined(track: Track, look: Track) -> Track:
     later, earlier = (look, track) if look.last >= track.last else (track, look)
     placed = later if later.clarity or not earlier.clarity else earlier  # an index alone hardly places its card
     share = 0.5 + 0.5 * math.tanh(_STEEPNESS * (look.clarity - track.clarity))
-    is_new = look.by_index or (look.clear_looks and track.clear_looks < _INDEPENDENT)
+    is_new = _adds_evidence(track, look, has_rested)
     printed = joined(track.printed, look.printed) if is_new else averaged(track.printed, look.printed, share)
     if track.by_index != look.by_index:
         printed = track.printed if track.by_index else look.printed
@@ -173,6 +173,13 @@ def _joined(track: Track, look: Track) -> Track:
         clear_looks=track.clear_looks + look.clear_looks,
         has_rested=track.has_rested or look.has_rested or has_rested,
     )
+
+
+def _adds_evidence(track: Track, look: Track, has_rested: bool) -> bool:
+    """A card that lies still gives the same picture again, and so the same doubt."""
+    if look.by_index:
+        return look.is_sure or track.is_sure or not (has_rested and look.clear_looks)
+    return look.clear_looks > 0 and track.clear_looks < _INDEPENDENT
 
 
 def _middle(values: list[complex]) -> complex:

@@ -22,6 +22,7 @@ _ENOUGH_STEADY = 3  # for glimpses to have no say in the pattern
 _BORNE_OUT = 0.9
 _IN_FLIGHT = 0.5, 0.68, 0.4  # the cosines of a smeared face and of a sharp one, and the trust in the first
 _HALF_HIDDEN = -0.35, -0.15, 0.5  # the same for its clarity, less what is usual in this pile
+_AS_GOOD = 0.15  # of clarity
 _FAR = 0.05  # below the last of them
 
 
@@ -59,20 +60,27 @@ def by_pattern(tracks: Sequence[Track]) -> tuple[str | None, list[Track]]:
 
 
 def _with_own_indices(tracks: Sequence[Track]) -> list[Track]:
-    """Where two unlike faces bear one index, it peeped out from under one of them."""
-    faces = sorted((track for track in tracks if track.by_index and track.clear_looks), key=_claim)
-    owners = {int(track.printed.argmax()): track for track in faces if track.printed.max() > WELL_READ}
+    """Where two unlike faces bear one index, it peeped out from under one of them, or one of them is misread."""
+    bearers: dict[int, list[Track]] = {}
+    for track in tracks:
+        if track.by_index and track.clear_looks and track.printed.max() > WELL_READ:
+            bearers.setdefault(int(track.printed.argmax()), []).append(track)
 
-    def is_another(track: Track) -> bool:
-        owner = owners.get(int(track.printed.argmax()), track)
-        return track.by_index and track.clear_looks > 0 and track.is_plainly_not(owner)
+    def judged(track: Track) -> Track:
+        namesakes = bearers.get(int(track.printed.argmax()), []) if track.by_index and track.clear_looks else []
+        leads = [_claim(track) - _claim(other) for other in namesakes if track.is_plainly_not(other)]
+        if not leads or min(leads) > _AS_GOOD:
+            return track
+        if min(leads) < -_AS_GOOD:
+            return replace(track, printed=UNREAD, by_index=False)
+        return replace(track, printed=track.printed / 2)
 
-    return [replace(track, printed=UNREAD, by_index=False) if is_another(track) else track for track in tracks]
+    return [judged(track) for track in tracks]
 
 
-def _claim(track: Track) -> tuple[bool, float]:
-    """To its index: whether the rest of the face says the same, and how clear it is."""
-    return not track.design or track.design.card == ALL_CARDS[track.printed.argmax()], track.clarity
+def _claim(track: Track) -> float:
+    """To its index: how clear it is, and whether the rest of the face says otherwise."""
+    return track.clarity - bool(track.design and track.design.card != ALL_CARDS[track.printed.argmax()])
 
 
 def _trust(track: Track, cards: Array, is_indexed: bool, usual_clarity: float) -> float:
