@@ -14,9 +14,9 @@ from sweepkeeper.vision.moving.rhythm import (
     NO_ROOM,
     are_two,
     beat_of,
+    covered_at_once,
     gaps_between,
     is_distinct_from,
-    squeezed_in,
 )
 from sweepkeeper.vision.moving.standing import (
     A_HEAP,
@@ -51,11 +51,12 @@ def on_a_heap(tracks: Sequence[Track], now: float) -> dict[int, float]:
     counted = {track.number: IN_DOUBT for track in apart if track.first > began and track.is_sure}
     beat = beat_of([*dealt, *(track for track in faint if track.clear_looks and (track.is_read or track.has_rested))])
     dealt = dealt[:1] + [track for before, track in pairwise(dealt) if not _repeats(track, before, beat)]
-    dealt = [track for at, track in enumerate(dealt) if not _shows_again(track, dealt[:at], dealt)]
-    counted |= {track.number: 1 for track in dealt}
+    brief = covered_at_once(dealt, beat)
+    landed = [track for track in dealt if track.number not in brief]
+    dealt = [track for at, track in enumerate(dealt) if not _shows_again(track, dealt[:at], landed)]
+    counted |= {track.number: IN_DOUBT if track.number in brief else 1 for track in dealt}
     counted |= {track.number: IN_DOUBT for track in faint if _is_read_often(track) and track.first > began}
     counted |= {track.number: FAINT for track in faint if _peeps_out(track, dealt)}
-    counted |= {track.number: IN_DOUBT for track in squeezed_in(dealt, beat)}
     for gap in gaps_between(dealt, beat, now):
         taken: list[Track] = []
         for track in sorted(filter(gap.may_hold, faint), key=merit, reverse=True):
@@ -139,12 +140,17 @@ def _peeps_out(track: Track, dealt: list[Track]) -> bool:
     return is_certain and any(track.shares_home_with(other) for other in dealt)
 
 
-def _shows_again(track: Track, earlier: list[Track], dealt: list[Track]) -> bool:
-    """Whether it is an earlier card of a loose heap, which came into sight just as another card landed."""
+def _shows_again(track: Track, earlier: list[Track], landed: list[Track]) -> bool:
+    """Whether it is an earlier card, which came into sight just as another landed, or while the top one was lifted."""
     alike = (
         one for one in earlier if (one.card == track.card if track.card else (track.likeness(one) or 0) > _IN_PART)
     )
     is_earlier = any(
         track.shares_home_with(one) and not (track.clear_looks > OFTEN and track.is_plainly_not(one)) for one in alike
     )
-    return is_earlier and any(other is not track and abs(other.first - track.first) < A_MOMENT for other in dealt)
+
+    def bared_it(other: Track) -> bool:
+        was_lifted = other.first < track.first and track.on_top < other.on_top and track.shares_home_with(other)
+        return was_lifted or abs(other.first - track.first) < A_MOMENT
+
+    return is_earlier and any(bared_it(other) for other in landed if other is not track)

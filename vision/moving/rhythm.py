@@ -14,7 +14,6 @@ SURE_AT_ONCE = 0.985
 
 _BEATS = 0.25, 0.45, 1.2  # seconds from one card to the next: the least, the usual and the most
 _ON_TOP = 0.55  # of a beat: for so long a card lies in sight
-_LITTLE_ROOM = 1.5  # beats
 _SLACK, _OFF_BEAT = 0.25, 0.4  # beats
 _HIDDEN = 1.55  # beats
 _A_RHYTHM = 5  # cards
@@ -39,12 +38,10 @@ def skips_a_beat(dealt: list[Track]) -> bool:
     return len(seen) >= _A_RHYTHM and max(hidden) > longest
 
 
-def squeezed_in(dealt: list[Track], beat: float) -> Iterator[Track]:
-    """Those that were seen once, off the beat, and covered at once. They may be a neighbour, misread as it moved."""
-    for before, track, after in zip(dealt, dealt[1:], dealt[2:], strict=False):
-        is_brief = track.looks == 1 and after.first - track.first < _ON_TOP * beat
-        if is_brief and after.first - before.first < _LITTLE_ROOM * beat:
-            yield track
+def covered_at_once(dealt: list[Track], beat: float) -> set[int]:
+    """The numbers of those seen only as the next card came. Half hidden by it, the 5 beneath is read as a 4."""
+    seen_once = ((track, after) for track, after in pairwise(dealt) if track.looks == 1)
+    return {track.number for track, after in seen_once if after.first - track.first < _ON_TOP * beat}
 
 
 @dataclass(frozen=True)
