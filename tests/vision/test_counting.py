@@ -70,9 +70,17 @@ def test_a_face_that_is_unlike_its_neighbours_counts_although_there_was_no_time_
     assert on_a_heap([*steady, track("6H", 1.3, lasts=0, certainty=0.7, portrait=portrait(9))], 10)[131] == 0.5
 
 
-def test_a_card_that_was_seen_once_off_the_beat_and_covered_at_once_is_in_doubt():
-    misread = track("6H", 1.4, lasts=0, portrait=portrait(9))
-    assert on_a_heap([*heap(0, 0.5, 1, 1.5, 2), misread], 10)[misread.number] == 0.5
+@pytest.mark.parametrize("pause", [0, 2])
+def test_a_card_that_was_seen_only_as_the_next_one_came_is_in_doubt(pause):
+    misread = track("6H", pause + 1.4, lasts=0, portrait=portrait(9))
+    assert on_a_heap([*heap(0, 0.5, 1, pause + 1.5, pause + 2), misread], 10)[misread.number] == 0.5
+
+
+def test_an_unnamed_card_counts_once_although_it_shows_again_while_the_top_one_is_lifted():
+    court, again = (track(None, first, portrait=portrait(9)) for first in (1.5, 2.7))
+    lifted = track("7D", 2, lasts=1.5, portrait=portrait(8))
+    presences = on_a_heap([*heap(0, 0.5, 1), court, lifted, again], 10)
+    assert (len(presences), again.number in presences) == (5, False)
 
 
 def test_a_back_counts_only_on_the_heap_where_it_may_be_a_card_that_fell_face_down():

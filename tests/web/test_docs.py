@@ -76,7 +76,7 @@ def test_the_examples_of_requests_are_taken_and_answered_in_the_shapes_shown(cli
         ),
         ("A photo's longer side", f"{MAX_SIDE:,}"),
         ("Photos in a round", limits.PHOTOS_A_ROUND),
-        ("A frame of the viewfinder", f"{limits.FRAME_BYTES // limits.KB} KB"),
+        ("One request of the viewfinder", f"{limits.FRAME_BYTES // limits.KB} KB.* {limits.FRAMES_AT_ONCE} frames"),
         ("Cards in a dealt pile", limits.DEALT_CARDS),
         ("Frames from one address", f"{FRAMES_A_READ * Settings.reads_a_minute:,}"),
         ("Uploads being read", uploads.PLACES),
