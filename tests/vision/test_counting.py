@@ -76,12 +76,12 @@ def test_a_card_that_was_seen_only_as_the_next_one_came_is_in_doubt(pause):
     assert on_a_heap([*heap(0, 0.5, 1, pause + 1.5, pause + 2), misread], 10)[misread.number] == 0.5
 
 
-def test_a_court_without_a_rank_counts_once_although_it_shows_again_while_the_top_card_is_lifted():
+def test_a_court_without_a_rank_that_shows_again_while_the_top_card_is_lifted_is_not_sure_to_be_another():
     hearts = np.array([(card.suit == "H" and card.rank in "JQK") / 3 for card in ALL_CARDS], np.float32)
     court, again = (track(None, first, cards=hearts, portrait=portrait(9)) for first in (1.5, 2.7))
     lifted = track("7D", 2, lasts=1.5, portrait=portrait(8))
     presences = on_a_heap([*heap(0, 0.5, 1), court, lifted, again], 10)
-    assert (len(presences), again.number in presences) == (5, False)
+    assert (presences[court.number], presences[again.number]) == (1, 0.5)
 
 
 def test_a_back_counts_only_on_the_heap_where_it_may_be_a_card_that_fell_face_down():

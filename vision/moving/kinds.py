@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sweepkeeper.vision.moving.tally import Tally
 from sweepkeeper.vision.patterns import family_of
 
-_ENOUGH, _SEVERAL, _MANY = 2, 3, 5  # cards
+_ENOUGH, _SEVERAL, _MANY = 2, 3, 4  # cards
 _MOST = 0.7  # of them
 
 
@@ -20,8 +20,8 @@ class Kind(NamedTuple):
 def kind_of(tally: Tally, is_taught: bool) -> Kind:
     plain = [track for track in tally.tracks if track.is_plain and track.is_read]
     indices, numerals = sum(track.by_index for track in plain), sum(track.hue is not None for track in plain)
-    sure = [track.by_index for track in tally.tracks if track.is_sure]
-    lacks_indices = family_of(tally.pattern) == "italian" or (len(sure) >= _MANY and not any(sure))
+    steady = sum(track.is_steady for track in plain)
+    lacks_indices = family_of(tally.pattern) == "italian" or (steady >= _MANY and not indices)
     return Kind(
         is_indexed=indices >= max(_ENOUGH, _MOST * len(plain)),
         may_be_indexed=not (is_taught or lacks_indices or numerals >= _ENOUGH),
