@@ -86,6 +86,12 @@ def outputs_for(
     return [row for start in range(0, len(crops), _BATCH) for row in network.run(np.array(crops[start:][:_BATCH]))]
 
 
+def stepped_corners(quad: Array, steps: Array) -> Array:
+    """Where a network puts the card's corners: all four, or as many of the first as it gave steps for."""
+    moves = CORNER_UNIT * steps.reshape(-1, 2).clip(-4, 4)
+    return transform_points(SQUARE[: len(moves)] + moves, homography(SQUARE, quad))
+
+
 def _crop(photo: ImagePyramid, window: Window, quad: Array, covers: list[Array], votes: Votes | None) -> Array:
     around, double = window.on(quad), (2 * window.size[0], 2 * window.size[1])
     shown = window.shrunk(shown_mask(homography(around, frame(*double)), double, photo.corners, covers))
@@ -97,7 +103,7 @@ def _crop(photo: ImagePyramid, window: Window, quad: Array, covers: list[Array],
 def _recognition(quad: Array, output: Array) -> tuple[Recognition, bool]:
     """And whether the outline lay across the card, as it can at a slant."""
     cosines, steps, turns, embedding = np.split(output, np.cumsum([len(DESIGNS), 8, 2]))
-    corrected = transform_points(SQUARE + CORNER_UNIT * steps.reshape(4, 2).clip(-4, 4), homography(SQUARE, quad))
+    corrected = stepped_corners(quad, steps)
     width, length = dimensions(corrected)
     is_upside_down, is_crosswise = bool(turns[0] > 0), bool(turns[1] > 0 and length < _SQUARISH * width)
     return Recognition(np.roll(corrected, 2 * is_upside_down + is_crosswise, axis=0), cosines, embedding), is_crosswise

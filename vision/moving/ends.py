@@ -10,8 +10,8 @@ import numpy as np
 
 from sweepkeeper.vision.faces.calibration import softmax
 from sweepkeeper.vision.faces.crops import HALF
-from sweepkeeper.vision.faces.recognise import CORNER_UNIT, outputs_for
-from sweepkeeper.vision.geometry import SQUARE, Array, half_turned, homography, transform_points
+from sweepkeeper.vision.faces.recognise import outputs_for, stepped_corners
+from sweepkeeper.vision.geometry import Array, half_turned
 from sweepkeeper.vision.network import WEIGHTS, Network
 from sweepkeeper.vision.pyramid import ImagePyramid
 
@@ -28,8 +28,7 @@ class Ends(NamedTuple):
 def read_ends(photo: ImagePyramid, outline: Array, covers: list[Array]) -> Ends:
     ways = outline, half_turned(outline)
     outputs = np.array(outputs_for(_reader, HALF, photo, [(way, covers) for way in ways]))
-    tops = SQUARE[:2] + CORNER_UNIT * outputs[:, CORNERS].reshape(2, 2, 2).clip(-4, 4)
-    quad = np.vstack([transform_points(top, homography(SQUARE, way)) for top, way in zip(tops, ways, strict=True)])
+    quad = np.vstack([stepped_corners(way, output[CORNERS]) for way, output in zip(ways, outputs, strict=True)])
     return Ends(_cards(outputs), quad)
 
 
