@@ -33,7 +33,7 @@ from sweepkeeper.tests.web.test_dealing import Dealer
 from sweepkeeper.vision.codecs import encode_jpeg
 from sweepkeeper.vision.detections import PhotoReading
 from sweepkeeper.vision.inference.summary import summarise
-from sweepkeeper.vision.moving.stills import Stills, thumb_of
+from sweepkeeper.vision.moving.read import picked
 from sweepkeeper.web.http.frames import sent_pile
 from sweepkeeper.web.settings import Settings
 
@@ -77,17 +77,10 @@ def open_round(app, round):
 
 def deal_pile(app, phone, frames, side):
     """Sends the frames that the page would pick, and the last. Gives the reading, or None if the pile is refused."""
-    dealer, stills, picked = Dealer(phone.client, phone.page), Stills(), True
-
-    def send(seconds, frame):
+    dealer = Dealer(phone.client, phone.page)
+    for seconds, frame in picked(frames):
         answer = dealer.send(encode_jpeg(frame, FRAME_QUALITY), seconds=seconds)
         assert answer.status_code == 200, answer.text
-
-    for seconds, frame in frames:
-        if picked := stills.offer(thumb_of(frame), seconds):
-            send(seconds, frame)
-    if not picked:
-        send(seconds, frame)
     if dealer.finish(side=side).status_code != 200:
         return None
     with app.test_request_context(method="POST", data={"pile": dealer.sealed}):
