@@ -184,8 +184,12 @@ def test_bad_input_is_refused_with_its_cause(dealer):
     assert dealer.send(b"a shopping list", seconds=1).json["code"] in ("not-a-photo", "damaged")
     assert dealer.send(jpeg(size=(1300, 40)), seconds=1).status_code == 422
     assert dealer.send(bytes(limits.FRAME_BYTES), seconds=1).json["detail"].endswith("The limit is 512 KB.")
-    for field, junk in (("seconds", "nan"), ("seconds", "-1"), ("out", "1,,2")):
-        assert f"“{field}" in dealer.send(jpeg(), **{"seconds": 1, field: junk}).json["detail"]
+    for field, junk, named in (
+        ("seconds", "nan", "seconds[0]"),
+        ("seconds", "-1", "seconds[0]"),
+        ("out", "1,,2", "out"),
+    ):
+        assert f"“{named}”" in dealer.send(jpeg(), **{"seconds": 1, field: junk}).json["detail"]
     dealer.deal("7D 7H")
     assert "“side”" in dealer.finish().json["detail"]
     dealer.crops[next(iter(dealer.crops))] = b"no picture"
